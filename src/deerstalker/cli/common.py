@@ -1,0 +1,125 @@
+"""What the commands share: options, and how results and errors leave the program."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import click
+
+from deerstalker.errors import BadInput, DeerstalkerError
+from deerstalker.text import printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_EXCERPT_WIDTH = 100
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, passed as `form`. The first format is the default."""
+
+    def remember(ctx: click.Context, _: click.Parameter, form: str) -> str:
+        ctx.meta["format"] = form  # so that an error is printed in the same format
+        return form
+
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option(
+        "--format",
+        "form",
+        type=choice,
+        default=formats[0],
+        is_eager=True,
+        callback=remember,
+        help="How to answer.",
+    )
+
+
+def set_option(help: str) -> Callable[[F], F]:
+    """`--set NAME=VALUE`, any number of times, passed as the dict `settings`."""
+
+    def read(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+        return {name: read_value(value) for name, value in map(split_pair, pairs)}
+
+    return click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, callback=read, help=help)
+
+
+def split_pair(pair: str) -> tuple[str, str]:
+    """The two sides of `NAME=VALUE`."""
+    name, equals, value = pair.partition("=")
+    if not equals or not name.strip():
+        raise click.BadParameter(f"{pair!r} should look like NAME=VALUE.")
+    return name.strip(), value.strip()
+
+
+def read_value(text: str) -> Any:
+    """A value as typed: JSON, then a fraction, and otherwise the text itself. Decimals stay exact.
+
+    >>> [read_value(text) for text in ("7", "0.1", "3/4", "True", "plain")]
+    [7, Fraction(1, 10), Fraction(3, 4), True, 'plain']
+    """
+    if text in ("True", "False"):  # as a script spells them
+        return text == "True"
+    try:
+        return json.loads(text, parse_float=_number, parse_constant=str)
+    except (ValueError, RecursionError):
+        pass
+    if re.fullmatch(r"[+-]?\d{1,100}", text):
+        return int(text)
+    if re.fullmatch(r"[+-]?(\d+ */ *\d+|\d*\.\d+)", text):
+        return _number(text.replace(" ", ""))
+    return text
+
+
+def _number(text: str) -> Fraction:
+    if len(text) > 1000 or re.search(r"[eE][+-]?\d{4}", text):
+        raise BadInput(f"{text[:20]} is too long a number.")
+    try:
+        return Fraction(text)
+    except ZeroDivisionError:
+        raise BadInput(f"{text} divides by zero.") from None
+
+
+def print_json(answer: object) -> None:
+    """Print `answer` in ASCII, which is the same JSON whatever the terminal's encoding."""
+    click.echo(json.dumps(answer))
+
+
+def print_document(text: str, path: str | None = None) -> None:
+    """Write a file's worth of text in UTF-8, to `path` or else to standard output."""
+    data = text.encode("utf-8", "replace")
+    if path in (None, "-"):
+        sys.stdout.flush()
+        click.echo(data, nl=False)
+        return
+    try:
+        with open(str(path), "wb") as file:
+            file.write(data)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def complain(error: DeerstalkerError) -> None:
+    """Show an error in the format that the command was asked for."""
+    if click.get_current_context().meta.get("format") == "json":
+        print_json(error.to_dict())
+    else:
+        click.echo(describe(error), err=True)
+
+
+def describe(error: DeerstalkerError) -> str:
+    """An error for a terminal: where it is, the line with a caret under the place, and the message."""
+    place = [error.file, error.line and f"line {error.line}", error.column and f"column {error.column}"]
+    where = ", ".join(part for part in place if part)
+    lines = [f"Error in {where}:"] if where else []
+    if error.excerpt is not None:
+        before = (error.column or 1) - 1
+        start = max(0, before - _EXCERPT_WIDTH // 2) if len(error.excerpt) > _EXCERPT_WIDTH else 0
+        lines.append("    " + error.excerpt[start : start + _EXCERPT_WIDTH])
+        if error.column:
+            lines.append("    " + " " * len(printable(error.excerpt[start:before])) + "^")
+    lines += (error.message if where else f"Error: {error.message}").split("\n")
+    return "\n".join(map(printable, lines))

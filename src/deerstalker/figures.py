@@ -1,0 +1,62 @@
+"""Exact numbers as text. This is the only place where a probability is rounded."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+Number = int | Fraction
+
+# Python refuses to convert longer integers in one go (its lowest allowed limit is 640 digits).
+_SAFE_BITS = 2000
+
+
+def digits(number: int) -> str:
+    """`number` in full, however long it is."""
+    if number.bit_length() <= _SAFE_BITS:
+        return str(number)
+    if number < 0:
+        return "-" + digits(-number)
+    if number.bit_length() > 10 * _SAFE_BITS:
+        from flint import fmpz  # Python's own conversion is quadratic
+
+        return str(fmpz(number))
+    places = number.bit_length() * 3 // 20
+    high, low = divmod(number, 10**places)
+    return digits(high) + digits(low).zfill(places)
+
+
+def exact(number: Number) -> str:
+    """A reduced fraction as JSON carries it, always with a denominator.
+
+    >>> exact(Fraction(15, 36)), exact(3)
+    ('5/12', '3/1')
+    """
+    return f"{digits(number.numerator)}/{digits(number.denominator)}"
+
+
+def decimal(number: Number, places: int) -> str:
+    """`number` to so many places, ties to even, without passing through a float.
+
+    >>> decimal(Fraction(-7, 8), 2)
+    '-0.88'
+    """
+    text = digits(abs(scaled := round(number * 10**places))).zfill(places + 1)
+    sign = "-" if scaled < 0 else ""
+    return f"{sign}{text[:-places]}.{text[-places:]}" if places else sign + text
+
+
+def percent(chance: Number, places: int = 1) -> str:
+    """A chance as a percentage that reads 0% or 100% only when it is.
+
+    >>> [percent(Fraction(n, 10_000)) for n in (0, 1, 4167, 9999, 10_000)]
+    ['0%', '<0.1%', '41.7%', '>99.9%', '100%']
+    """
+    if chance in (0, 1):
+        return f"{chance * 100}%"
+    least = Fraction(1, 10**places)
+    shown = round(Fraction(chance * 100), places)
+    if shown == 0:
+        return f"<{decimal(least, places)}%"
+    if shown == 100:
+        return f">{decimal(100 - least, places)}%"
+    return f"{decimal(shown, places)}%"
