@@ -1,0 +1,155 @@
+"""Whatever is played, in whatever order: the rules hold, the events rebuild the game, and secrets keep."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from sittings import NAMES, SMALL, Loaded, Table
+
+from deerstalker.errors import Refused
+from deerstalker.game import HOST, SPECTATOR, Seat
+from deerstalker.investigations import GAME
+
+CHOICES = {
+    "decoys": ["any", "distinct"],
+    "draw": ["return", "deplete"],
+    "latest_comment": ["strict", "last_assignment"],
+    "deadlock": ["plurality", "random", "wait"],
+    "min_open_hours": [24, 0, 100],
+    "guess_cooldown_hours": [48, 0],
+    "guess_visibility": ["private", "public"],
+    "on_solve": ["first", "last_call"],
+    "scoring": ["tally", "split"],
+    "points_to_win": [0, 3],
+    "gear_rate": [0, "1/2"],
+    "stat_points": [0, 3],
+    "vague_rate": [0, "1/2"],
+    "leads": ["on", "on", "on", "off"],
+}
+SETTINGS = st.fixed_dictionaries({name: st.sampled_from(values) for name, values in CHOICES.items()})
+TABLES = st.sampled_from([{}, {"clue_types": SMALL, "lead_types": [["Who", "What"]]}])
+SEATS = st.integers(0, 4)
+
+
+class AnyGame(RuleBasedStateMachine):
+    """Plays a game beside a twin that has another Crime, and that hears the same public commands."""
+
+    @initialize(players=st.integers(1, 5), seed=st.integers(0, 99), chosen=SETTINGS, table=TABLES)
+    def start(self, players, seed, chosen, table):
+        self.table = Table(players, seed, **chosen, **table)
+        self.twin = Table(players, chance=Loaded(seed, "crime"), **chosen, **table)
+        self.rebuilt, self.replayed = GAME.blank, 0
+
+    def name(self, seat):
+        names = GAME.players(self.table.state)
+        return names[seat % len(names)]
+
+    def send(self, who, kind, **fields):
+        for table in filter(None, (self.table, self.twin)):
+            with suppress(Refused):
+                table.do(who, kind, **fields)
+
+    @rule(hours=st.sampled_from([1, 12, 24, 48, 72]))
+    def wait(self, hours):
+        for table in filter(None, (self.table, self.twin)):
+            table.wait(hours)
+
+    @precondition(lambda self: self.table.state.post)
+    @rule(seats=st.lists(SEATS, min_size=1, max_size=4), shift=st.integers(0, 1))
+    def propose(self, seats, shift):
+        assignment, number = self.table.assignment(shift), self.table.state.post.number
+        for seat in seats:
+            self.send(self.name(seat), "propose", assignment=assignment, investigation=number)
+
+    @rule(seat=SEATS, kind=st.sampled_from(["idle", "return", "withdraw", "comment", "resume"]))
+    def speak(self, seat, kind):
+        self.send(self.name(seat), kind, **({"text": "Hm"} if kind == "comment" else {}))
+
+    @rule(
+        kind=st.sampled_from(["join", "configure", "pause", "resume", "resume"]), seat=SEATS, chosen=SETTINGS
+    )
+    def host(self, kind, seat, chosen):
+        self.send(
+            HOST, kind, **{"join": {"name": NAMES[seat]}, "configure": {"settings": chosen}}.get(kind, {})
+        )
+
+    @rule(seat=SEATS, right=st.integers(0, 4))
+    def guess(self, seat, right):
+        name, before = self.name(seat), self.table.state
+        allowed = self.table.me(name)["may_guess_at"]
+        try:
+            self.table.guess(name, right)
+        except Refused:
+            assert before.pause or allowed is None or allowed > self.table.now.isoformat() + "~"
+            return
+        assert allowed[:19] <= self.table.now.isoformat()
+        if self.twin:
+            self.twin.guess(name, right)
+        public = self.table.last("guessed")["to"] is None
+        if public or self.table.state.solved:
+            self.twin = None  # the two games have now been seen to differ
+        elif not self.table.state.case.last_call:
+            for other in self.seats(but=name):
+                assert GAME.view(self.table.state, other) == GAME.view(before, other)
+
+    @rule(seat=SEATS)
+    def a_bot_moves_legally(self, seat):
+        name = self.name(seat)
+        if move := GAME.bot(self.table.view(name), self.table.now, Random(seat)):
+            assert GAME.decide(
+                self.table.state, Seat("player", name), move, self.table.now, self.table.chance
+            )
+
+    def seats(self, but=None):
+        return [HOST, SPECTATOR, *(Seat("player", name) for name in self.table.state.players if name != but)]
+
+    @invariant()
+    def the_events_alone_rebuild_the_game(self):
+        stored = json.loads(json.dumps(self.table.events[self.replayed :], sort_keys=True))
+        self.rebuilt, self.replayed = GAME.replay(stored, self.rebuilt), len(self.table.events)
+        assert self.rebuilt == self.table.state
+
+    @invariant()
+    def nothing_is_overdue(self):
+        due = GAME.deadline(self.table.state)
+        assert due is None or due > self.table.now
+
+    @invariant()
+    def outsiders_cannot_tell_the_twins_apart(self):
+        if self.twin and not self.table.state.solved:
+            assert self.twin.state.case.crime != self.table.state.case.crime
+            for seat in (HOST, SPECTATOR):
+                ours, theirs = (
+                    [table.view(seat), *filter(None, (GAME.seen(table.state, e, seat) for e in table.events))]
+                    for table in (self.table, self.twin)
+                )
+                assert ours == theirs
+
+    @invariant()
+    def a_view_needs_no_secret_of_anyone_elses(self):
+        state = self.table.state
+        case = replace(state.case, key="", crime={}, decks=(), spent=frozenset())
+        for seat in self.seats():
+            players = {
+                name: p if name == seat.name else type(p)(idle=p.idle, score=p.score)
+                for name, p in state.players.items()
+            }
+            post = state.post and replace(state.post, places=())
+            blind = replace(state, case=case, players=players, post=post, quiet=0)
+            assert json.dumps(GAME.view(blind, seat)) == json.dumps(GAME.view(state, seat))
+
+    @invariant()
+    def no_deal_holds_a_card_twice(self):
+        if post := self.table.state.post:
+            cards = [(place["card"], place["deal"]) for place in post.places if "card" in place]
+            assert len(set(cards)) == len(cards)
+            assert len(set(post.labels)) == len(post.roster)
+            assert not {card for card, _ in cards} & self.table.state.case.spent
+
+
+TestAnyGame = AnyGame.TestCase
+TestAnyGame.settings = settings(max_examples=40, stateful_step_count=30)
