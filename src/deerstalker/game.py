@@ -10,7 +10,7 @@ import hashlib
 import hmac
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import reduce
 from itertools import count
@@ -101,7 +101,11 @@ class Chance:
         self.seed = seed
 
     def key(self, number: int) -> str:
-        """A key for the round with this number. The game asks once, and keeps it in a secret event."""
+        """A key for the round with this number.
+
+        The game asks once. It publishes the `commitment` field of one event, and keeps the key in the `key`
+        field of a secret one, where a verifier finds it after a later event `reveals` them.
+        """
         if self.seed is None:
             return secrets.token_hex(32)
         return hashlib.sha256(f"{self.seed}:{number}".encode()).hexdigest()
@@ -149,24 +153,39 @@ class Draws:
 
 
 @dataclass(frozen=True)
+class Audit(Generic[S]):
+    """What a game can tell a verifier, beyond what a replay shows. All of it is optional."""
+
+    # A sentence for an event in which the host stepped in, and None for any other.
+    ruling: Callable[[Json], str | None] = lambda event: None
+    # (state before the event, event) says what is wrong with a public event, judged by public events alone.
+    objection: Callable[[S, Json], str | None] = lambda state, event: None
+    # What to call an event of each type when it does not follow, such as "A false reply".
+    faults: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Game(Generic[S]):
     """A game's rules, as a referee needs them. States are immutable, so any of them may be kept."""
 
     kind: str
     # Raised whenever `start` or `decide` would answer differently, as a record is judged by its own rules.
     version: int
-    # Each type of command that a person may send, and the form that it must fit.
+    # Each type of command that a person may send, and the form that it must fit. An invitation seats a
+    # newcomer by sending the host's {"type": "join", "name": …}.
     commands: Mapping[str, type[Form]]
     # The state before any event.
     blank: S
-    # (players, settings, now, chance) gives the first events, or raises BadInput.
+    # (players, settings, now, chance) gives the first events, or raises BadInput. The very first is public,
+    # and has `players` and `settings` from which `start` would give the same events again.
     start: Callable[[Sequence[str], Json, datetime, Chance], list[Json]]
     # (state, seat, command, now, chance) gives events, or raises BadInput, NotYours or Refused.
     decide: Callable[[S, Seat, Json, datetime, Chance], list[Json]]
     # Never refuses, draws or judges, so that a later change to `decide` cannot rewrite a past game.
     apply: Callable[[S, Json], S]
     view: Callable[[S, Seat], Json]
-    # (state after the event, event, seat) gives the event as that seat sees it, or None.
+    # (any state since the event, event, seat) gives the event as that seat sees it, or None. The answer
+    # never changes, because a seat's stream is numbered by it.
     seen: Callable[[S, Json, Seat], Json | None]
     # Whether this event makes itself and every earlier event public.
     reveals: Callable[[Json], bool]
@@ -177,6 +196,9 @@ class Game(Generic[S]):
     players: Callable[[S], list[str]]
     # (a player's view, now, random) gives a command that the rules allow, or None until something changes.
     bot: Callable[[Json, datetime, Random], Json | None]
+    audit: Audit[S] = field(default_factory=Audit)
+    # What a player's view proves, if the game has a notebook.
+    notebook: Callable[[Json], Json] | None = None
 
     def replay(self, events: Iterable[Json], state: S | None = None) -> S:
         """The state after these events, starting from `state` or from nothing."""

@@ -1,0 +1,92 @@
+"""`deerstalker serve`: the referee, its API and the pages."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import click
+
+from deerstalker.web.options import REQUESTS_A_SECOND, Options
+
+option = partial(click.option, show_envvar=True)
+
+
+def _public_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
+    if url and not re.fullmatch(
+        r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*/?", url, re.ASCII
+    ):
+        raise click.BadParameter("it should look like https://games.example.org.")
+    return url and url.rstrip("/")
+
+
+database_option = option(
+    "--database",
+    metavar="URL",
+    envvar="DEERSTALKER_DATABASE",
+    help="sqlite:///PATH or postgresql+psycopg://…  [default: a file in your data folder]",
+)
+public_url_option = option(
+    "--public-url",
+    metavar="URL",
+    envvar="DEERSTALKER_PUBLIC_URL",
+    callback=_public_url,
+    help="Where people reach the server, if that is through a proxy.",
+)
+
+
+@click.command("serve", context_settings={"auto_envvar_prefix": "DEERSTALKER", "show_default": True})
+@option("--lan", is_flag=True, help="Let other devices on this network in.")
+@option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+@option("--port", type=click.IntRange(0, 65535), default=Options.port, help="0 takes any free port.")
+@database_option
+@option("--workers", type=click.IntRange(1, 64), default=1, help="How many server processes.")
+@public_url_option
+@option(
+    "--trusted-proxies",
+    metavar="ADDRESSES",
+    default=Options.trusted_proxies,
+    help="Whose X-Forwarded-For to believe.",
+)
+@option(
+    "--operator-key",
+    metavar="KEY",
+    help="Needed to make a game. Off loopback, one is made up if you give none.",
+)
+@option("--anyone-can-host", is_flag=True, help="Ask for no operator's key.")
+@option(
+    "--allow-notices",
+    metavar="PREFIX",
+    multiple=True,
+    help="Allow notice URLs that start so, such as discord://.",
+)
+@option(
+    "--rate-limit",
+    type=click.IntRange(0),
+    default=REQUESTS_A_SECOND,
+    help="Requests a second from one address. 0 is no limit.",
+)
+def command(lan: bool, host: str | None, anyone_can_host: bool, **chosen: Any) -> None:
+    """Referee games, and serve the pages and the API."""
+    from deerstalker.referee.database import describe, locate
+    from deerstalker.web.server import serve
+
+    if anyone_can_host and chosen["operator_key"]:
+        raise click.UsageError("Give --operator-key or --anyone-can-host, and not both.")
+    options = Options(host=host or ("0.0.0.0" if lan else Options.host), **chosen)
+    made_up = not (options.is_local or options.operator_key or anyone_can_host)
+    if made_up:
+        options = replace(options, operator_key=secrets.token_hex(10))
+
+    def ready(options: Options) -> None:
+        click.echo(f"deerstalker is at {options.url}")
+        if made_up:
+            click.echo(
+                f"Making a game needs this operator's key, until the server stops: {options.operator_key}"
+            )
+        click.echo(f"Games are kept in {describe(locate(options.database))}. Press Ctrl+C to stop.", err=True)
+
+    serve(options, ready)

@@ -1,0 +1,141 @@
+"""A game's log in memory, and the state that it leads to.
+
+A log is a list of steps. Each is `{"v", "at", "seat", "command", "events"}`: who asked for what, when, and
+what came of it. The first has no command, and a step with no seat holds the referee's own events.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from deerstalker.game import Game, Json, Seat, stamp
+from deerstalker.referee.errors import BadToken, NotFound
+from deerstalker.referee.seats import ANYONE, Holder, Seats, announcement, digest
+
+NO_SUCH_GAME = "There is no such game. The link may be cut short, or the host may have deleted it."
+
+
+def step(now: datetime, seat: Seat | None, command: Json | None, events: list[Json]) -> Json:
+    return {"v": 1, "at": stamp(now), "seat": seat and asdict(seat), "command": command, "events": events}
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a game stands after some steps."""
+
+    state: Any
+    seats: Seats = Seats()  # noqa: RUF009
+    at: datetime = datetime.min.replace(tzinfo=UTC)  # noqa: RUF009
+    # Steps since a person last acted.
+    unattended: int = 0
+
+    def after(self, game: Game[Any], step: Json) -> Position:
+        state, seats, seat = self.state, self.seats, step["seat"]
+        if seat is None:
+            for event in step["events"]:
+                seats = seats.after(event)
+        else:
+            state = game.replay(step["events"], state)
+            if seat["role"] == "player" and not seat["bot"] and seat["name"] not in seats.taken:
+                seats = replace(seats, taken=seats.taken | {seat["name"]})
+        unattended = self.unattended + 1 if seat and seat["bot"] else 0
+        return Position(state, seats, datetime.fromisoformat(step["at"]), unattended)
+
+
+class Log:
+    """Only steps that are already durable are added. Hold `lock` to add them; reading needs no lock."""
+
+    def __init__(self, id: str, name: str, game: Game[Any]) -> None:
+        self.id, self.name, self.game = id, name, game
+        self.lock = threading.RLock()
+        self.steps: list[Json] = []
+        self.now = Position(game.blank)
+        self.size = 0
+        # The number of the step that each Idempotency-Key led to.
+        self.requests: dict[str, int] = {}
+        # Called, from any thread, when there is something new.
+        self.watchers: set[Callable[[], object]] = set()
+        self.gone = False
+        self._counts: dict[Seat, tuple[int, int]] = {}
+
+    def extend(self, steps: Iterable[Json], now: Position, size: int) -> None:
+        self.now = now
+        self.size += size
+        for each in steps:
+            self.steps.append(each)
+            if "request" in each:
+                self.requests[each["request"]] = len(self.steps)
+        self.wake()
+
+    def load(self, bodies: list[str]) -> None:
+        steps = [json.loads(body) for body in bodies]
+        self.extend(steps, self.after(steps), sum(map(len, bodies)))
+
+    def after(self, steps: Iterable[Json]) -> Position:
+        """Where these further steps would lead."""
+        position = self.now
+        for each in steps:
+            position = position.after(self.game, each)
+        return position
+
+    def until(self, number: int) -> Log:
+        """The game as it stood after this step."""
+        if number == len(self.steps):
+            return self
+        past = Log(self.id, self.name, self.game)
+        past.extend(self.steps[:number], past.after(self.steps[:number]), 0)
+        return past
+
+    def wake(self) -> None:
+        for watcher in list(self.watchers):
+            watcher()
+
+    def holder(self, token: str | None) -> Holder:
+        if self.gone:
+            raise NotFound(NO_SUCH_GAME)
+        if token is None:
+            return ANYONE
+        if holder := self.now.seats.links.get(digest(token)):
+            return holder
+        raise BadToken("This link does not open this game. It may have been replaced: ask the host.")
+
+    def seen(self, seat: Seat, start: int = 0, stop: int | None = None) -> list[Json]:
+        """The events of these steps that this seat may see."""
+        steps, state = self.steps[start:stop], self.now.state
+        shown = []
+        for each in steps:
+            for event in each["events"]:
+                if each["seat"] is None:
+                    shown += [event | {"text": announcement(event)}] if event["to"] is None else []
+                elif (visible := self.game.seen(state, event, seat)) is not None:
+                    shown.append(visible)
+        return shown
+
+    def count(self, seat: Seat) -> int:
+        """How many events this seat has seen, which is the id of the latest in its stream."""
+        (start, count), stop = self._counts.get(seat, (0, 0)), len(self.steps)
+        count += len(self.seen(seat, start, stop))
+        self._counts[seat] = stop, count
+        return count
+
+    def view(self, holder: Holder) -> Json:
+        """The game's own view, with what the referee adds to it."""
+        state, seats = self.now.state, self.now.seats
+        return self.game.view(state, holder.seat) | {
+            "id": self.id,
+            "kind": self.game.kind,
+            "name": self.name,
+            "you": {"role": holder.role, "name": holder.name or None},
+            "seats": {
+                name: {"bot": name in seats.bots, "private_link": name in seats.private}
+                for name in self.game.players(state)
+            },
+            "cohosts": seats.cohosts,
+            "announcements": [{"at": e["at"], "text": announcement(e)} for e in seats.announcements],
+            "last_event_id": self.count(holder.seat),
+        }

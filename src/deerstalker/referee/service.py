@@ -1,0 +1,184 @@
+"""The referee: everything that a page or a route may ask of a game.
+
+Calls block, so make them from a thread. Each takes a game's id and the caller's token (None for a
+spectator), and gives back only what that caller may know.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from deerstalker.errors import BadInput, NotYours
+from deerstalker.forms import Form, Name, checked
+from deerstalker.game import CLOCK, HOST, TICK, Chance, Game, Json, Seat, event, read_command, stamp
+from deerstalker.referee import record
+from deerstalker.referee.database import Database
+from deerstalker.referee.errors import NotFound, Unavailable
+from deerstalker.referee.feed import Feed
+from deerstalker.referee.log import Log, step
+from deerstalker.referee.seats import INVITED, THE_HOST, Holder, digest, new_token
+from deerstalker.referee.store import Overtaken, Store
+from deerstalker.text import listed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class NewGame:
+    """The only time that these tokens are known. Bots have none, since theirs would show their secrets."""
+
+    id: str
+    host_token: str
+    tokens: dict[str, str]
+    invitation_token: str
+
+
+class Named(Form):
+    name: Name
+
+
+def own_event(kind: str, now: datetime, holder: Holder, *, public: bool = True, **fields: Any) -> Json:
+    """One of the referee's events, about the holder of a link."""
+    return event(
+        kind, stamp(now), None if public else [], {"role": holder.role, "name": holder.name, **fields}
+    )
+
+
+def link_set(now: datetime, holder: Holder, token: str | None) -> Json:
+    return own_event("link_set", now, holder, public=False, link=token and digest(token))
+
+
+def require_host(holder: Holder) -> None:
+    if holder.seat != HOST:
+        raise NotYours("Only the host can do that.")
+
+
+class Referee:
+    def __init__(
+        self,
+        database: Database,
+        games: Iterable[Game[Any]],
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        chance: Chance | None = None,
+    ) -> None:
+        self.store = Store(database, games)
+        self.clock = clock
+        self.chance = chance or Chance()
+        # New games get the latest rules of their kind. Old ones keep theirs.
+        self.games = {kind: game for (kind, _), game in sorted(self.store.kinds.items())}
+
+    def create(
+        self, kind: str, name: str, players: Sequence[str], settings: Json, bots: Sequence[str] = ()
+    ) -> NewGame:
+        """Start a game at once. `bots` names seats for bots, whether or not they are among `players`."""
+        if kind not in self.games:
+            raise BadInput(f"There is no kind of game {kind[:40]!r}. Choose {listed(self.games, 'or')}.")
+        game, now = self.games[kind], self.clock()
+        players, bots = ([checked(Named, {"name": n}).name for n in names] for names in (players, bots))
+        events = game.start([*players, *(b for b in bots if b not in players)], settings, now, self.chance)
+        tokens = {name: new_token() for name in game.players(game.replay(events)) if name not in bots}
+        made = NewGame(secrets.token_hex(8), new_token(), tokens, new_token())
+        seating = [
+            link_set(now, THE_HOST, made.host_token),
+            link_set(now, INVITED, made.invitation_token),
+            *(link_set(now, Holder("player", name), token) for name, token in tokens.items()),
+            *(own_event("bot_set", now, Holder("player", name), by="host", bot=True) for name in bots),
+        ]
+        log = Log(made.id, checked(Named, {"name": name}).name, game)
+        self.store.append(log, [step(now, HOST, None, events), step(now, None, None, seating)])
+        return made
+
+    def within(self, game_id: str, token: str | None, work: Callable[[Log, Holder, datetime], T]) -> T:
+        """Do some work on a game, once whatever is due has happened. If it loses a race, it is done again."""
+        while True:
+            log = self.store.open(game_id)
+            with log.lock, suppress(Overtaken):
+                holder, now = log.holder(token), max(self.clock(), log.now.at)
+                if events := log.game.catch_up(log.now.state, now, self.chance)[1]:
+                    self.store.append(log, [step(now, CLOCK, TICK, events)])
+                return work(log, holder, now)
+
+    def _look(self, game_id: str, token: str | None, read: Callable[[Log, Holder], T]) -> T:
+        def work(log: Log, holder: Holder, now: datetime) -> T:
+            if holder.role == "player" and holder.name not in log.now.seats.taken:
+                used = own_event("link_used", now, holder, public=False)
+                with suppress(Unavailable):  # a full disk need not stop anyone from looking
+                    self.store.append(log, [step(now, None, None, [used])])
+            return read(log, holder)
+
+        return self.within(game_id, token, work)
+
+    def authenticate(self, game_id: str, token: str | None) -> Holder:
+        """Whose link this is. It changes nothing, so a chat's preview of a link is harmless."""
+        return self.store.open(game_id).holder(token)
+
+    def view(self, game_id: str, token: str | None) -> Json:
+        return self._look(game_id, token, Log.view)
+
+    def act(self, game_id: str, token: str | None, command: Any, request_key: str | None = None) -> Json:
+        """Carry out a command durably, and give the new view. A repeated `request_key` repeats that view."""
+
+        def work(log: Log, holder: Holder, now: datetime) -> Json:
+            if holder.seat.role == "spectator":
+                raise NotYours("Only someone with a seat in this game can act in it.")
+            tidy = self.tidy(log, command)
+            request = request_key and digest(json.dumps([holder.role, holder.name, request_key]))
+            if request in log.requests:
+                if log.steps[log.requests[request] - 1]["command"] != tidy:
+                    raise BadInput("This Idempotency-Key was used for a different action. Send a new one.")
+                return log.until(log.requests[request]).view(holder)
+            decided = self.decide(log, holder.seat, tidy, now)
+            self.store.append(log, [decided | {"request": request} if request else decided])
+            return log.view(holder)
+
+        return self.within(game_id, token, work)
+
+    def tidy(self, log: Log, command: Any) -> Json:
+        """A command as the log keeps it."""
+        form = read_command(command, log.game.commands)
+        return form.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    def decide(self, log: Log, seat: Seat, command: Json, now: datetime) -> Json:
+        return step(now, seat, command, log.game.decide(log.now.state, seat, command, now, self.chance))
+
+    def events(self, game_id: str, token: str | None) -> list[Json]:
+        """Every event that this caller has seen. The first has the id 1 in their stream."""
+        return self._look(game_id, token, lambda log, holder: log.seen(holder.seat))
+
+    def feed(self, game_id: str, token: str | None, after: int = 0) -> Feed:
+        """This caller's events, from the one after this id."""
+        return self._look(game_id, token, lambda log, _: Feed(log, token, after))
+
+    def notebook(self, game_id: str, token: str | None) -> Json:
+        game, view = self._look(game_id, token, lambda log, holder: (log.game, log.view(holder)))
+        if game.notebook is None:
+            raise NotFound("This kind of game has no notebook.")
+        if view["you"]["role"] != "player":
+            raise NotYours("Only a player has a notebook.")
+        return game.notebook(view)
+
+    def record(self, game_id: str, token: str | None = None) -> Json:
+        """The public record, which is the same for everyone."""
+        return self._look(game_id, token, lambda log, _: record.publish(log))
+
+    def export(self, game_id: str, token: str | None) -> Json:
+        """The record, with the host's view. That holds secrets only if the game shows them to its host."""
+
+        def read(log: Log, holder: Holder) -> Json:
+            require_host(holder)
+            return record.publish(log) | {"view": log.view(holder)}
+
+        return self._look(game_id, token, read)
+
+    def delete(self, game_id: str, token: str | None) -> None:
+        log = self.store.open(game_id)
+        with log.lock:
+            if log.holder(token) != THE_HOST:
+                raise NotYours("Only the host who made the game can delete it.")
+            self.store.delete(log)

@@ -1,0 +1,160 @@
+"""Logs in the database, with a cache that is checked against it at every use."""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from deerstalker.errors import Refused
+from deerstalker.game import Game, Json
+from deerstalker.referee import notices
+from deerstalker.referee.database import Database
+from deerstalker.referee.errors import NotFound, Unavailable
+from deerstalker.referee.log import NO_SUCH_GAME, Log, Position
+from deerstalker.referee.record import MAX_LOG_BYTES
+from deerstalker.referee.schema import addresses, games, steps
+
+CACHED_BYTES = 64 << 20
+
+Timer = Literal["due_at", "bots_at"]
+
+_THIS_GAME = games.c.id == bindparam("game")
+_GAME = select(games.c.head, games.c.kind, games.c.rules, games.c.name).where(_THIS_GAME)
+_STEPS = (
+    select(steps.c.body)
+    .where(steps.c.game_id == bindparam("game"), steps.c.number > bindparam("after"))
+    .order_by(steps.c.number)
+)
+_HEADS = select(games.c.id, games.c.head).where(games.c.id.in_(bindparam("ids", expanding=True)))
+_ADVANCE = update(games).where(_THIS_GAME, games.c.head == bindparam("seen"))
+_APPEND = insert(steps)
+
+
+class Overtaken(Exception):
+    """Another process wrote to this game first. Read its steps, and decide again."""
+
+
+class Store:
+    def __init__(self, database: Database, kinds: Iterable[Game[Any]]) -> None:
+        self.database = database
+        self.kinds = {(game.kind, game.version): game for game in kinds}
+        # A game has one Log for as long as anything holds it, so a stream never follows a stale copy.
+        self._logs: WeakValueDictionary[str, Log] = WeakValueDictionary()
+        self._recent: OrderedDict[str, tuple[Log, int]] = OrderedDict()
+        self._cached_bytes = 0
+        self._lock = threading.Lock()
+
+    def open(self, game_id: str) -> Log:
+        """A game's log, with every step that any process has written."""
+        with self._lock:
+            log = self._logs.get(game_id)
+        known = len(log.steps) if log else 0
+        rows = self.database.read(_GAME, game=game_id) if re.fullmatch(r"[0-9a-f]{1,32}", game_id) else ()
+        if log and (not rows or rows[0][0] < known):  # deleted, or restored from a backup
+            self._forget(log)
+        if not rows:
+            raise NotFound(NO_SUCH_GAME)
+        head, kind, rules, name = rows[0]
+        if (kind, rules) not in self.kinds:
+            raise Unavailable("This game needs a newer release of deerstalker than this server runs.")
+        with self._lock:
+            log = self._logs.get(game_id) or Log(game_id, name, self.kinds[kind, rules])
+            self._keep(log)
+        if head > len(log.steps):
+            with log.lock:
+                if head > len(log.steps):
+                    log.load(
+                        [row[0] for row in self.database.read(_STEPS, game=game_id, after=len(log.steps))]
+                    )
+        return log
+
+    def _keep(self, log: Log) -> None:
+        self._logs[log.id] = log
+        self._cached_bytes += log.size - self._recent.pop(log.id, (log, 0))[1]
+        self._recent[log.id] = log, log.size
+        while self._cached_bytes > CACHED_BYTES and len(self._recent) > 1:
+            self._cached_bytes -= self._recent.popitem(last=False)[1][1]
+
+    def _forget(self, log: Log) -> None:
+        with self._lock:
+            self._logs.pop(log.id, None)
+            self._cached_bytes -= self._recent.pop(log.id, (log, 0))[1]
+        log.gone = True
+        log.wake()
+
+    def append(self, log: Log, new: Sequence[Json]) -> None:
+        """Make these steps durable, with their deadline and notices, and then add them to the log."""
+        bodies = [json.dumps(each, separators=(",", ":"), allow_nan=False) for each in new]
+        new = [json.loads(body) for body in bodies]  # so that this process holds just what another would
+        size, seen, now = sum(map(len, bodies)), len(log.steps), log.after(new)
+        if log.size + size > MAX_LOG_BYTES:
+            raise Refused(f"This game's log is full, at {MAX_LOG_BYTES >> 20} MiB. Start another game.")
+        due = log.game.deadline(now.state)
+        row = {
+            "head": seen + len(new),
+            "due_at": due and due.timestamp(),
+            "bots_at": now.at.timestamp() if now.seats.bots else None,
+        }
+        with self.database.writing() as connection:
+            if not seen:
+                first = {"id": log.id, "kind": log.game.kind, "rules": log.game.version, "name": log.name}
+                connection.execute(insert(games), first | row)
+            elif not connection.execute(_ADVANCE, {"game": log.id, "seen": seen, **row}).rowcount:
+                raise Overtaken
+            rows = [{"game_id": log.id, "number": n, "body": body} for n, body in enumerate(bodies, seen + 1)]
+            connection.execute(_APPEND, rows)
+            if seen:
+                self._notify(connection, log, new, now)
+        log.extend(new, now, size)
+        with self._lock:
+            self._keep(log)
+
+    def _notify(self, connection: Connection, log: Log, new: Sequence[Json], now: Position) -> None:
+        if now.seats.links is not log.now.seats.links:
+            replaced = log.now.seats.links.keys() - now.seats.links.keys()
+            connection.execute(delete(addresses).where(addresses.c.link.in_(replaced)))
+        notices.queue(connection, log.id, notices.news(log.game, now.state, new), now.at)
+
+    def delete(self, log: Log) -> None:
+        with self.database.writing() as connection:
+            connection.execute(delete(games).where(games.c.id == log.id))
+        self._forget(log)
+
+    def due(self, timer: Timer, now: datetime, most: int = 100) -> list[str]:
+        """The games whose deadline has come, or whose bots should look at the table."""
+        column = games.c[timer]
+        query = select(games.c.id).where(column <= now.timestamp()).order_by(column).limit(most)
+        return [row[0] for row in self.database.read(query)]
+
+    def set_timer(self, game_id: str, timer: Timer, when: datetime | None, head: int | None = None) -> None:
+        """With a `head`, only if no step has come since."""
+        query = update(games).where(games.c.id == game_id).values({timer: when and when.timestamp()})
+        with self.database.writing() as connection:
+            connection.execute(query if head is None else query.where(games.c.head == head))
+
+    def watched(self) -> list[Log]:
+        with self._lock:
+            return [log for log in self._logs.values() if log.watchers]
+
+    def follow(self) -> None:
+        """Fetch what other processes have added to the games that are being streamed here."""
+        if watched := self.watched():
+            heads = {row[0]: row[1] for row in self.database.read(_HEADS, ids=[log.id for log in watched])}
+            for log in watched:
+                if log.id not in heads:
+                    self._forget(log)
+                elif heads[log.id] != len(log.steps):
+                    self.open(log.id)
+
+    def names(self) -> list[tuple[str, str]]:
+        """The id and name of every game."""
+        rows = self.database.read(select(games.c.id, games.c.name).order_by(games.c.name))
+        return [(row[0], row[1]) for row in rows]

@@ -1,0 +1,125 @@
+"""Making, playing, watching and deleting a game."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+from sqlalchemy import select
+
+from deerstalker.forms import Form, Name, checked
+from deerstalker.game import Json
+from deerstalker.referee.schema import games
+from deerstalker.web.api.common import REFUSALS, Body, Token, takes
+from deerstalker.web.games import GAMES
+from deerstalker.web.refusals import Answer
+from deerstalker.web.site import Here
+from deerstalker.web.streams import stream
+
+MAX_COMMENTS_A_PAGE = 200
+
+router = APIRouter(tags=["games"], responses=REFUSALS)
+
+_ANY_GAME = select(games.c.id).limit(1)
+
+
+class Wanted(Form):
+    kind: Annotated[str, Field(json_schema_extra={"enum": [*dict.fromkeys(game.kind for game in GAMES)]})]
+    name: Name = "Untitled game"
+    players: list[Name] = Field(default_factory=list)
+    bots: list[Name] = Field(default_factory=list)
+    settings: Json = Field(default_factory=dict)
+
+
+@router.get("/healthz")
+def health(site: Here) -> Response:
+    """200 when the database answers."""
+    site.referee.store.database.read(_ANY_GAME)
+    return Answer({"status": "ok"})
+
+
+@router.post("/api/games", status_code=201, openapi_extra=takes(Wanted))
+def create_game(site: Here, request: Request, key: Token, body: Body) -> Response:
+    """Start a game, and get its tokens. Where the server has an operator's key, send that as the token."""
+    site.admit_host(request, key)
+    wanted = checked(Wanted, body)
+    made = site.referee.create(wanted.kind, wanted.name, wanted.players, wanted.settings, wanted.bots)
+    url = site.url(request, f"/games/{made.id}")
+    return Answer(asdict(made) | {"url": url}, 201, {"Location": f"{site.options.root}/api/games/{made.id}"})
+
+
+@router.get("/api/games/{id}")
+def view_game(site: Here, id: str, token: Token) -> Response:
+    """The caller's view."""
+    return Answer(site.referee.view(id, token))
+
+
+@router.post(
+    "/api/games/{id}/actions",
+    openapi_extra=takes(*(form for game in GAMES for form in game.commands.values())),
+)
+def act(
+    site: Here,
+    id: str,
+    token: Token,
+    body: Body,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Response:
+    """Act, and get the new view. Repeating an Idempotency-Key repeats the answer, and not the action."""
+    return Answer(site.referee.act(id, token, body, idempotency_key))
+
+
+@router.get(
+    "/api/games/{id}/events",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}},
+    openapi_extra={
+        "parameters": [
+            {"name": name, "in": place, "schema": {"type": "integer", "minimum": 0}}
+            for name, place in (("Last-Event-ID", "header"), ("after", "query"))
+        ]
+    },
+)
+async def stream_events(site: Here, request: Request, id: str, token: Token) -> Response:
+    """Server-sent events for this caller, from the first or after the id given."""
+    return await stream(site, request, id, token)
+
+
+@router.get("/api/games/{id}/comments")
+def list_comments(
+    site: Here,
+    id: str,
+    token: Token,
+    before: Annotated[int | None, Query(ge=1)] = None,
+    limit: Annotated[int, Query(ge=1, le=MAX_COMMENTS_A_PAGE)] = 50,
+) -> Response:
+    """The latest comments before this number, oldest first."""
+    said = [event for event in site.referee.events(id, token) if event["type"] == "commented"]
+    page = list(enumerate(said, 1))[: before and before - 1][-limit:]
+    return Answer({"comments": [{"number": number} | event for number, event in page], "count": len(said)})
+
+
+@router.get("/api/games/{id}/notebook")
+def read_notebook(site: Here, id: str, token: Token) -> Response:
+    """What this seat's evidence proves, as `deduce --format json` prints it."""
+    return Answer(site.referee.notebook(id, token))
+
+
+@router.get("/api/games/{id}/record")
+def read_record(site: Here, id: str, token: Token) -> Response:
+    """The public record, for `deerstalker verify`."""
+    return Answer(site.referee.record(id, token))
+
+
+@router.get("/api/games/{id}/export")
+def export_game(site: Here, id: str, token: Token) -> Response:
+    """For the host: the record and the host's view, as a file."""
+    export = site.referee.export(id, token)
+    return Answer(export, headers={"Content-Disposition": f'attachment; filename="game-{id}.json"'})
+
+
+@router.delete("/api/games/{id}", status_code=204)
+def delete_game(site: Here, id: str, token: Token) -> None:
+    """For the host: delete the game for good."""
+    site.referee.delete(id, token)

@@ -1,0 +1,62 @@
+"""Putting the server together."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib import import_module
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from deerstalker import __version__
+from deerstalker.errors import DeerstalkerError
+from deerstalker.referee import chores
+from deerstalker.referee.database import Database, locate
+from deerstalker.referee.service import Referee
+from deerstalker.web.games import GAMES
+from deerstalker.web.guard import Guard
+from deerstalker.web.options import Options
+from deerstalker.web.refusals import refuse
+from deerstalker.web.site import Site
+
+# Modules of this package. Each has a `router` (which may have a lifespan), or an `install(app, site)` that
+# adds what it likes: routers, static files, or `app.state.error_page`.
+PARTS = (
+    "api.games",
+    "api.seats",
+)
+
+
+def create_app(options: Options, referee: Referee | None = None) -> FastAPI:
+    site = Site(options, referee or Referee(Database(locate(options.database)), GAMES))
+    app = FastAPI(
+        title="deerstalker",
+        version=__version__,
+        lifespan=_lifespan,
+        generate_unique_id_function=lambda route: route.name,
+        docs_url=None,  # both of these pages load scripts from another site
+        redoc_url=None,
+    )
+    app.state.site = site
+    app.add_middleware(Guard, options=options)
+    for kind in (DeerstalkerError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, refuse)
+    for name in PARTS:
+        part = import_module(f"{__package__}.{name}")
+        if hasattr(part, "install"):
+            part.install(app, site)
+        else:
+            app.include_router(part.router)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    referee = app.state.site.referee
+    jobs = (partial(chores.meet_deadlines, referee), partial(chores.move_bots, referee), referee.store.follow)
+    with chores.running(*jobs):
+        yield
+    referee.store.database.close()

@@ -1,0 +1,11 @@
+"""The games that are served and verified. Keep an old version of a game's rules here beside its new one."""
+
+from typing import Any
+
+from deerstalker import investigations
+from deerstalker.game import Game
+
+GAMES: tuple[Game[Any], ...] = (
+    investigations.GAME,
+    # One line for each game.
+)
