@@ -1,3 +1,26 @@
-"""A workbench for mystery games."""
+"""A workbench for mystery games. Every dice function of the `.dice` language is here under the same name.
+
+>>> (d(6) + d(6)).p_ge(7)
+Fraction(7, 12)
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from deerstalker import odds
+from deerstalker.errors import DeerstalkerError
+from deerstalker.odds import *  # noqa: F403
 
 __version__ = "0.1.0"
+__all__ = ["DeerstalkerError", "run"]
+__all__ += odds.__all__
+
+if TYPE_CHECKING:
+    from deerstalker.script import run
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name != "run":
+            raise AttributeError(f"module 'deerstalker' has no attribute {name!r}")
+        from deerstalker.script import run  # the library alone does not need the compiler
+
+        return run

@@ -35,8 +35,12 @@ class BadInput(DeerstalkerError):
     """A file, name, setting or argument that is malformed, unknown or ambiguous."""
 
 
-class DiceError(BadInput):
+class DiceError(BadInput, ValueError):
     """A dice function was given something that it cannot work with."""
+
+
+class WrongType(DiceError, TypeError):
+    """A dice function was given the wrong kind of thing, such as a pool in place of a total."""
 
 
 class ScriptError(BadInput):

@@ -60,3 +60,43 @@ def percent(chance: Number, places: int = 1) -> str:
     if shown == 100:
         return f">{decimal(100 - least, places)}%"
     return f"{decimal(shown, places)}%"
+
+
+def scientific(number: Number, places: int = 2) -> str:
+    """`number` as a digit, so many places and a power of ten, however large or small it is.
+
+    >>> scientific(Fraction(1, 6**1000))
+    '7.06e-779'
+    """
+    if not number:
+        return "0"
+    power = (number.numerator.bit_length() - number.denominator.bit_length() - 1) * 30103 // 100_000 - 1
+    scaled = number / Fraction(10) ** power
+    while abs(round(scaled, places)) >= 10:
+        power, scaled = power + 1, scaled / 10
+    return f"{decimal(scaled, places)}e{power:+d}"
+
+
+def rounded(number: Number, places: int = 4) -> str:
+    """An amount, such as a mean, without trailing zeros. Only zero reads as 0.
+
+    >>> [rounded(n) for n in (7, Fraction(7, 2), Fraction(1, 3), Fraction(1, 10**9))]
+    ['7', '3.5', '0.3333', '1.00e-9']
+    """
+    if number and not Fraction(10, 10**places) <= abs(Fraction(number)) < 10**24:
+        return scientific(number)
+    text = decimal(number, places)
+    return text.rstrip("0").rstrip(".") if round(number, places) == number and places else text
+
+
+def fraction(number: Number, width: int = 24) -> str:
+    """A reduced fraction for people to read: in full if it fits `width`, and otherwise approximate.
+
+    >>> fraction(Fraction(15, 36)), fraction(1), fraction(Fraction(1, 6**1000))
+    ('5/12', '1', 'about 7.06e-779')
+    """
+    if number.numerator.bit_length() + number.denominator.bit_length() < 4 * width:
+        text = exact(number).removesuffix("/1")
+        if len(text) <= width:
+            return text
+    return f"about {rounded(number, 6)}"

@@ -1,0 +1,94 @@
+"""Any rule over pools, told as a step for each face."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from math import prod
+from typing import Any, NoReturn
+
+from deerstalker.odds.checks import wrong
+from deerstalker.odds.meter import CALL, Meter, arithmetic, current
+from deerstalker.odds.sweep import Group, Lot, Sweep
+
+_SMALLER_STATE = "Keep less in the state: it should forget whatever can no longer change the result."
+
+
+def fold(
+    pools: Sequence[Sequence[Group]], start: Hashable, step: Callable[..., Any], descending: bool, doing: str
+) -> dict[Any, int]:
+    """The ways to end in each state. `step` is called once for each state, face and set of counts."""
+    meter = current()
+    sweep = Sweep(pools, descending, doing)
+    units = [sweep.base**pool for pool in range(len(pools))]
+    states: dict[Any, dict[int, int]] = {hashable(start): {sweep.start: 1}}
+    for done, face in enumerate(sweep.faces):
+        lots = list(sweep.showing(face))
+        moves = _moves(sweep, lots, {at for spread in states.values() for at in spread}, meter)
+        shown = {
+            code: [code // unit % sweep.base for unit in units]
+            for row in moves.values()
+            for code, _, _ in row
+        }
+        work = sum([len(moves[at]) for spread in states.values() for at in spread])
+        calls = min(work, len(states) * len(shown))
+        meter.spend(arithmetic(work, sweep.bits, sweep.bits // 8) + CALL * calls, doing, 0, _SMALLER_STATE)
+        meter.done = done / len(sweep.faces)
+
+        after: dict[Any, dict[int, int]] = {}
+        for state, spread in states.items():
+            targets: dict[int, dict[int, int]] = {}
+            for at, weight in spread.items():
+                for code, to, ways in moves[at]:
+                    if (target := targets.get(code)) is None:
+                        following = step(state, face, *shown[code])
+                        try:
+                            target = after.get(following)
+                        except TypeError:
+                            not_a_state(following)
+                        if target is None:
+                            target = after[following] = defaultdict(int)
+                        targets[code] = target
+                    target[to] += weight * ways
+            if len(after) * 500 > meter.memory:
+                meter.spend(0, doing, len(after) * 500, _SMALLER_STATE)
+        states = after
+    return {state: sum(spread.values()) for state, spread in states.items()}
+
+
+def _moves(
+    sweep: Sweep, lots: list[Lot], positions: set[int], meter: Meter
+) -> dict[int, list[tuple[int, int, int]]]:
+    """From each position, every way to give dice to the face in hand: (counts by pool, next position, ways).
+
+    The counts are the digits of one int, which is quicker to look up than a tuple.
+    """
+    count = sum([prod([sweep.left(at, lot) + 1 for lot in lots if lot.rest]) for at in positions])
+    meter.spend(15 * count, sweep.doing, count * (sweep.bits // 32 + 30))
+    moves = {}
+    for at in positions:
+        row = [(0, at, 1)]
+        for lot in lots:
+            draws, place, unit = lot.draws(sweep.left(at, lot)), sweep.base**lot.pool, lot.unit
+            row = [
+                (code + n * place, to - n * unit, ways * more) for code, to, ways in row for n, more in draws
+            ]
+        moves[at] = row
+    if move := sweep.merger():
+        return {at: [(code, move(to), ways) for code, to, ways in row] for at, row in moves.items()}
+    return moves
+
+
+def hashable(state: Any) -> Any:
+    """`state` if it can serve as one."""
+    try:
+        hash(state)
+    except TypeError:
+        not_a_state(state)
+    return state
+
+
+def not_a_state(value: object) -> NoReturn:
+    while isinstance(value, tuple):  # blame the part that is at fault
+        value = next((part for part in value if isinstance(part, (list, dict, set))), None) or [*value]
+    wrong("A state", "an int, a string, a bool, None or a tuple of those", value)
