@@ -1,0 +1,50 @@
+"""Sections as HTML: a fragment to put in a page, or one page that needs nothing else."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Sequence
+from typing import Any
+
+import nh3
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from deerstalker.report.layout import Section
+from deerstalker.report.svg import plot
+from deerstalker.report.templating import fill, style_sheet
+from deerstalker.script.lexer import Token, tokens
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_TAGS = nh3.ALLOWED_TAGS - {"img", "map", "area"}  # a picture would be fetched from another site
+
+
+def fragment(sections: Sequence[Section]) -> Markup:
+    """The sections, inside one element that `style_sheet` applies to."""
+    links: dict[str, Any] = {}  # a link may be defined in a later stretch of prose than uses it
+    _MARKDOWN.parse("\n\n".join(section.prose for section in sections), links)
+
+    def prose(text: str) -> Markup:
+        return Markup(nh3.clean(_MARKDOWN.render(text, links), tags=_TAGS))
+
+    return fill("sections.html", sections=sections, prose=prose, highlight=highlight, plot=plot)
+
+
+def page(title: str, sections: Sequence[Section]) -> str:
+    return str(fill("page.html", title=title, body=fragment(sections), css=style_sheet())) + "\n"
+
+
+def highlight(code: str) -> Markup:
+    """`code`, with a class on each token that has a colour."""
+    return Markup().join(
+        Markup('<span class="{}">{}</span>').format(kind, token.text)
+        if (kind := colour(token))
+        else escape(token.text)
+        for token in tokens(code)
+    )
+
+
+def colour(token: Token) -> str | None:
+    if token.kind == "word":
+        return "number" if token.text[0].isdigit() else "keyword" if keyword.iskeyword(token.text) else None
+    return {"comment": "comment", "string": "string", "dice": "dice", "band": "dice"}.get(token.kind)

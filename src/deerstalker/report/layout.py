@@ -1,0 +1,40 @@
+"""A page's sections: prose, then a block of code, then what that block produced."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deerstalker.report import results, sweeps
+from deerstalker.report.exhibit import Exhibit
+from deerstalker.script import Report
+from deerstalker.script.sweeps import Sweep
+
+
+class Section(NamedTuple):
+    prose: str = ""  # Markdown
+    code: str | None = None
+    exhibits: Sequence[Exhibit] = ()
+    notes: Sequence[str] = ()
+
+
+def sections(result: Report | Sweep, style: results.Style) -> list[Section]:
+    if isinstance(result, Sweep):
+        return [
+            Section(
+                f"# {result.title}" if result.title else "",
+                None,
+                sweeps.exhibits(result, style),
+                result.remarks,
+            )
+        ]
+    shown, document = results.exhibits(result.outputs, style), result.document
+    return [
+        Section(
+            prose,
+            code if code is None else code.strip("\n"),
+            [exhibit for exhibit in shown if exhibit.block == block],
+            [note.remark for note in result.notes if document.block_at(note.line) == block],
+        )
+        for block, (prose, code) in enumerate(document.sections())
+    ]

@@ -1,0 +1,156 @@
+"""A sweep as exhibits: a table for each output over one input, or a heat grid for each figure over two."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from deerstalker.figures import Number, percent, rounded
+from deerstalker.odds import DieRoll, Outcomes, ProbTable
+from deerstalker.report.exhibit import Cell, Chart, Exhibit, Point
+from deerstalker.report.results import Style, chances_among, deviation, is_chance, roll_chart
+from deerstalker.script import Output, Report
+from deerstalker.script.inputs import written
+from deerstalker.script.sweeps import Sweep
+
+OUT_OF_SCOPE = "out of scope"
+_MOST_LINES = 8
+
+
+class _Figure(NamedTuple):
+    number: Number
+    is_chance: bool
+
+    @property
+    def text(self) -> str:
+        return percent(self.number) if self.is_chance else rounded(self.number)
+
+
+def exhibits(sweep: Sweep, style: Style) -> list[Exhibit]:
+    found = []
+    for outputs in _matched(sweep):
+        names = list(dict.fromkeys(output.name for output in outputs if output))
+        title = names[0] if len(names) == 1 else f"{names[0]} … {names[-1]}"
+        figures = [_figures(output, style.view) if output else {} for output in outputs]
+        labels = list(dict.fromkeys(label for row in figures for label in row))
+        if len(sweep.axes) == 2:
+            is_roll = any(output and output.kind == "distribution" for output in outputs)
+            found += [_grid(sweep, title, label, figures) for label in labels[: 1 if is_roll else style.rows]]
+        else:
+            found.append(_table(sweep, title, labels[: style.rows], figures, outputs, style.view))
+    reasons = Counter(run.result.message for run in sweep.runs if not isinstance(run.result, Report))
+    if reasons:
+        rows = [[Cell(reason), Cell(str(cases))] for reason, cases in reasons.most_common(style.rows)]
+        found.append(Exhibit(OUT_OF_SCOPE.capitalize(), ["The script's reason", "Cases"], rows))
+    return found
+
+
+def _matched(sweep: Sweep) -> list[list[Output | None]]:
+    """Each output across the runs.
+
+    They are matched by place if every run has as many, and otherwise by name.
+    """
+    reports = [run.result.outputs if isinstance(run.result, Report) else None for run in sweep.runs]
+    by_place = len({len(outputs) for outputs in reports if outputs is not None}) == 1
+    columns: dict[Any, list[Output | None]] = {}
+    for run, outputs in enumerate(reports):
+        for key, output in zip(
+            _numbered([o.name * (not by_place) for o in outputs or ()]), outputs or (), strict=True
+        ):
+            columns.setdefault(key, [None] * len(reports))[run] = output
+    return list(columns.values())
+
+
+def _numbered(labels: Sequence[str]) -> list[str]:
+    """`labels` with repeats told apart."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for label in labels:
+        seen[label] += 1
+        numbered.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return numbered
+
+
+def _figures(output: Output, view: str) -> dict[str, _Figure]:
+    value = output.value
+    if isinstance(value, DieRoll):
+        numbers: dict[str, Number] = {
+            "mean": value.mean(),
+            "deviation": deviation(value),
+            "median": value.median(),
+        }
+        return {label: _Figure(number, False) for label, number in numbers.items()}
+    if isinstance(value, Outcomes):
+        ask = {"exactly": value.pmf, "at-least": value.p_at_least, "at-most": value.p_at_most}[view]
+        prefix = "" if view == "exactly" else view.replace("-", " ") + " "
+        return {prefix + label: _Figure(ask(label), True) for label in value.scale.labels}
+    if isinstance(value, ProbTable):
+        figures = map(_Figure, [number for _, number in value.rows], chances_among(value))
+        return dict(zip(_numbered([label for label, _ in value.rows]), figures, strict=True))
+    return {"": _Figure(value, is_chance(value))}
+
+
+def _cells(sweep: Sweep, column: Sequence[_Figure | None], shade: bool) -> list[Cell]:
+    """One figure across the runs, placed between 0 and 100%, or else between its least and greatest."""
+    known = [figure for figure in column if figure]
+    numbers = [0, 1] if all(figure.is_chance for figure in known) else [figure.number for figure in known]
+    low, span = min(numbers), max(numbers) - min(numbers) or 1
+    return [
+        Cell(figure.text, heat=float(Fraction(figure.number - low) / span) if shade else None)
+        if figure
+        else Cell("" if isinstance(run.result, Report) else OUT_OF_SCOPE, faint=True)
+        for figure, run in zip(column, sweep.runs, strict=True)
+    ]
+
+
+def _label(value: Any) -> str:
+    return value if isinstance(value, str) else written(value).strip("()").replace(" / ", "/")
+
+
+def _grid(sweep: Sweep, title: str, label: str, figures: list[dict[str, _Figure]]) -> Exhibit:
+    (down, rows), (across, columns) = sweep.axes.items()
+    cells = _cells(sweep, [row.get(label) for row in figures], shade=True)
+    return Exhibit(
+        f"{title}: {label}" if label else title,
+        [down, *map(_label, columns)],
+        [
+            [Cell(_label(value)), *cells[i * len(columns) : (i + 1) * len(columns)]]
+            for i, value in enumerate(rows)
+        ],
+        summary=f"{down} down, {across} across",
+    )
+
+
+def _table(
+    sweep: Sweep,
+    title: str,
+    labels: list[str],
+    figures: list[dict[str, _Figure]],
+    outputs: list[Output | None],
+    view: str,
+) -> Exhibit:
+    axis = ", ".join(sweep.axes)
+    cases = [", ".join(map(_label, run.inputs.values())) for run in sweep.runs]
+    columns = {label: [row.get(label) for row in figures] for label in labels}
+    cells = [_cells(sweep, column, shade=False) for column in columns.values()]
+    rolls = [
+        (f"{axis} = {case}", o.value)
+        for case, o in zip(cases, outputs, strict=True)
+        if o and isinstance(o.value, DieRoll)
+    ]
+    if 0 < len(rolls) <= _MOST_LINES:
+        chart = roll_chart(rolls, view)
+    else:
+        drawn = list(columns.items())[: 1 if rolls else _MOST_LINES]
+        series = [(label or title, [f and _point(f) for f in column]) for label, column in drawn]
+        chart = Chart(
+            "lines", cases, series, all(f.is_chance for _, column in drawn for f in column if f), axis
+        )
+    rows = [[Cell(case), *row] for case, *row in zip(cases, *cells, strict=True)]
+    return Exhibit(title, [axis, *[label or "Value" for label in labels]], rows, chart=chart)
+
+
+def _point(figure: _Figure) -> Point:
+    return Point(float(min(max(figure.number, -(10**300)), 10**300)), figure.text)

@@ -1,0 +1,75 @@
+"""Turns whatever stopped a script into an error that a person can act on, at the place where it happened."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from deerstalker.errors import DeerstalkerError, ScriptError, TooMuchWork
+from deerstalker.script.compiler import FILENAME
+from deerstalker.script.values import shown
+
+# What Python's own operations raise when a script misuses them.
+MISUSES = (TypeError, ValueError, LookupError, ArithmeticError, NameError, RecursionError, MemoryError)
+
+_REWORDINGS = (
+    (r"'(\S+)' not supported between instances of '(\w+)' and '(\w+)'", r"\1 cannot compare \2 with \3"),
+    (r"'(\w+)' object is not callable", r"This is of type \1, not a function, so it cannot be called"),
+    (r"'(\w+)' object is not subscriptable", r"A value of type \1 cannot be indexed with [ ]"),
+    (
+        r"(\w+) indices must be integers(?: or slices)?, not '?(\w+)'?",
+        r"An index of a \1 must be an int, not \2",
+    ),
+    (r"\w+ (?:object |assignment )?index out of range", "This index is past the end. The first entry is [0]"),
+    (r"(?:\S+\.<locals>\.)*<lambda>\(\)", "The lambda"),
+    (r"\S+\.<locals>\.", ""),
+    (r"\b(?:Fraction|Chance|Amount)\b", "float"),
+    (r"\bstr\b(?!\()", "string"),
+)
+_ANYDICE = (
+    r"\s*(?:output\s+[^(=\s]|loop\s+\w+\s+over\b|function\s*:|result\s*:|set\s+\"|[A-Z_]+\s*:(?!.*=)|\\\s.*\\"
+    r"|(?:if|else)\b.*\{\s*$)|.*(?:\[(?:highest|lowest|middle|count|explode|absolute|maximum|sort|reverse) \w"
+    r"|\bd\{|\bnamed\s+\")"
+)
+ANYDICE = (
+    "This looks like AnyDice, which is a different language. For our spelling of its common programs, "
+    "run `deerstalker recipes anydice`."
+)
+
+
+def looks_like_anydice(line: str) -> bool:
+    return bool(re.match(_ANYDICE, line[:300]))
+
+
+def explain(error: Exception) -> DeerstalkerError:
+    """`error` as one of ours, placed where the innermost failing expression of the program begins."""
+    problem = error if isinstance(error, DeerstalkerError) else _reworded(error)
+    trace = error.__traceback__
+    while trace:
+        if (code := trace.tb_frame.f_code).co_filename == FILENAME:
+            line, _, column, _ = next(islice(code.co_positions(), trace.tb_lasti // 2, None))
+            problem.line, problem.column = line or trace.tb_lineno, None if column is None else column + 1
+        trace = trace.tb_next
+    return problem
+
+
+def _reworded(error: Exception) -> DeerstalkerError:
+    if isinstance(error, RecursionError):
+        return TooMuchWork("Functions call one another too deeply here. Check that the recursion has an end.")
+    if isinstance(error, (MemoryError, OverflowError)):
+        return TooMuchWork("A value here is too large.")
+    if isinstance(error, ZeroDivisionError):
+        return ScriptError("This divides by zero.")
+    if isinstance(error, KeyError):
+        return ScriptError(f"This dict has no key {shown(error.args[0])[:60]}.")
+    if isinstance(error, NameError):
+        name = re.search(r"'(.*?)'", str(error))
+        return ScriptError(
+            f"{name[1] if name else 'This name'} has no value yet. "
+            "A name that is assigned anywhere in a function, "
+            "or at the top level, belongs to the whole of it."
+        )
+    message = str(error)[:500]
+    for pattern, better in _REWORDINGS:
+        message = re.sub(pattern, better, message)
+    return ScriptError(message + ".")

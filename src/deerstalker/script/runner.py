@@ -1,0 +1,156 @@
+"""Running a script: take out the code, read it, check it, compile it and execute it."""
+
+from __future__ import annotations
+
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any
+
+from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork
+from deerstalker.odds import DieRoll, Outcomes, ProbTable
+from deerstalker.odds.checks import instance, wrong
+from deerstalker.odds.pool import Pool
+from deerstalker.script import dialect
+from deerstalker.script.budget import STEPS, Budget, script_lines
+from deerstalker.script.compiler import compile_tree
+from deerstalker.script.document import Document
+from deerstalker.script.explain import ANYDICE, MISUSES, explain, looks_like_anydice
+from deerstalker.script.formatting import spaced
+from deerstalker.script.inputs import find_inputs, with_inputs
+from deerstalker.script.lexer import tokens
+from deerstalker.script.library import BUILTINS, HELPERS
+from deerstalker.script.parser import HIDDEN, TOO_DEEP, parse
+from deerstalker.script.results import Output, Report
+from deerstalker.text import plain_lines, plain_spaces, printable
+
+MAX_SOURCE = 1 << 19
+MAX_OUTPUTS = 10_000
+MAX_PRINTED = 1 << 20
+
+
+def to_standard_error(text: str) -> None:
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+
+
+def run(source: str, inputs: Mapping[str, Any] | None = None, *, steps: int = STEPS) -> Report:
+    """Run a `.dice` script, with some of its inputs replaced, for at most so many steps.
+
+    >>> run('bonus = 0; output("hit", (d20 + bonus).p_ge(11))', inputs={"bonus": 5})["hit"] == 0.75
+    True
+    """
+    budget = Budget(steps)
+    budget.way_out = "Use smaller numbers, or raise the limit with steps=."
+    return Script(source).with_inputs(inputs or {}).run(budget)
+
+
+class Script:
+    """A script that has been read and checked, and can be run any number of times."""
+
+    def __init__(self, source: str) -> None:
+        if len(source) > MAX_SOURCE:
+            raise TooMuchWork(f"This script is too long: the limit is {MAX_SOURCE:,} characters.")
+        self.document = document = _document(plain_lines(source))
+        if not document.source.strip():
+            raise ScriptError('This script is empty. A first line to try: output("two dice", 2d6)')
+        with self._placing_errors():
+            try:
+                tree = parse(document.code)
+                self._bindings = dialect.check(tree, {*BUILTINS, *_Recorder.BUILTINS})
+                self.inputs = find_inputs(tree, self._bindings, document)
+                self._statements = [statement.lineno for statement in tree.body]
+                self._code, self._numbers = compile_tree(tree)
+            except RecursionError:
+                raise ScriptError(TOO_DEEP, line=1) from None
+            except ScriptError as error:
+                if looks_like_anydice(document.lines[document.file_line(error.line or 1) - 1]):
+                    error.message, error.column = ANYDICE, None
+                raise
+
+    def with_inputs(self, values: Mapping[str, Any]) -> Script:
+        """This script with some of its inputs' literals replaced."""
+        return Script(with_inputs(self.document, self.inputs, values)) if values else self
+
+    def run(self, budget: Budget | None = None, write: Callable[[str], None] = to_standard_error) -> Report:
+        """Execute the script under `budget`. Each line that it prints goes to `write`."""
+        budget = budget or Budget()
+        recorder = _Recorder(self._block_at, write)
+        builtins = BUILTINS | {name: getattr(recorder, name) for name in _Recorder.BUILTINS}
+        # A name that the script binds belongs to it from the first line, even if a builtin has that name too.
+        names = {name: builtin for name, builtin in builtins.items() if name not in self._bindings}
+        with self._placing_errors():
+            try:
+                with budget:
+                    hidden = {**HELPERS, **self._numbers, HIDDEN + "tick": budget.tick}
+                    exec(self._code, {**names, **hidden, "__builtins__": {}})
+            except (DeerstalkerError, *MISUSES) as error:
+                raise explain(error) from None
+        notes = [note._replace(line=self.document.file_line(note.line)) for note in budget.notes]
+        return Report(recorder.outputs, notes, self.document, self.inputs)
+
+    def _block_at(self, code_line: int) -> int:
+        statement = self._statements[bisect_right(self._statements, code_line) - 1]
+        return self.document.block_at(self.document.file_line(statement))
+
+    @contextmanager
+    def _placing_errors(self) -> Iterator[None]:
+        """Move an error from its line of the program to its line of the file."""
+        try:
+            yield
+        except DeerstalkerError as error:
+            if error.line:
+                error.line = self.document.file_line(error.line)
+                error.excerpt = self.document.lines[error.line - 1]
+            error.args = (f"line {error.line}: {error.message}" if error.line else error.message,)
+            raise
+
+
+def _document(source: str) -> Document:
+    """A script with odd spaces in its code came from a web page, and loses them all.
+
+    Otherwise strings keep theirs.
+    """
+    document = Document(source)
+    if (plain := plain_spaces(source)) == source:
+        return document
+    code = "".join(token.text for token in tokens(document.code) if token.kind not in ("string", "comment"))
+    return document if plain_spaces(code) == code else Document(plain)
+
+
+class _Recorder:
+    """The two builtins that send something out of a script."""
+
+    BUILTINS = ("output", "print")
+
+    def __init__(self, block_at: Callable[[int], int], write: Callable[[str], None]) -> None:
+        self.outputs: list[Output] = []
+        self._block_at, self._write, self._printed = block_at, write, 0
+
+    def output(self, /, *name_and_value: Any) -> None:
+        """`output(name, value)` or `output(value)` reports a DieRoll, Outcomes, a ProbTable or a number."""
+        if not 1 <= len(name_and_value) <= 2:
+            raise BadInput('output takes a name and a value, as in output("two dice", 2d6).')
+        name, value = (f"output_{len(self.outputs)}", *name_and_value)[-2:]
+        instance(name, str, "The name, which comes first,")
+        if isinstance(value, Pool):
+            wrong("What is output", "a DieRoll", value)
+        if not isinstance(value, (DieRoll, Outcomes, ProbTable, int, Fraction)):
+            wrong("What is output", "a DieRoll, Outcomes, a ProbTable or a number", value)
+        if len(self.outputs) == MAX_OUTPUTS:
+            raise TooMuchWork(
+                f"A script can have at most {MAX_OUTPUTS:,} outputs. Gather rows in a prob_table."
+            )
+        self.outputs.append(Output(name, value, self._block_at(script_lines(sys._getframe())[-1])))
+
+    def print(self, /, *values: Any) -> None:
+        """Write `values` to standard error, to see what a script is doing."""
+        text = spaced(values)
+        self._printed += len(text) + 20
+        if self._printed > MAX_PRINTED:
+            raise TooMuchWork("This script has printed more than a megabyte.")
+        self._write(text)
+
+
+_Recorder.output.__qualname__, _Recorder.print.__qualname__ = _Recorder.BUILTINS

@@ -1,0 +1,64 @@
+"""Every lesson and recipe runs, says what it is, and states only figures that it produces."""
+
+import re
+
+import pytest
+
+import deerstalker
+from deerstalker import recipes
+from deerstalker.report.layout import sections
+from deerstalker.report.results import Style
+
+FIGURE = r"\d+\.\d+%?"
+
+
+@pytest.fixture(params=recipes.names())
+def report(request):
+    return deerstalker.run(recipes.source(request.param))
+
+
+def test_each_states_its_scope_limits_source_and_lessons(report):
+    assert report.title
+    assert re.findall(r"^- \*\*(.*):\*\*", report.document.source, re.M) == [
+        "Scope",
+        "Leaves out",
+        "Source",
+        "Lessons",
+    ]
+
+
+def test_the_figures_in_the_prose_come_from_the_block_above(report):
+    shown, checked = set(), 0
+    for section in sections(report, Style()):
+        stated = re.findall(FIGURE, re.sub(r"`.*?`", "", section.prose))
+        assert set(stated) <= shown
+        checked += len(stated)
+        if section.exhibits:
+            cells = [cell.text for exhibit in section.exhibits for row in exhibit.rows for cell in row]
+            shown = set(
+                re.findall(FIGURE, " ".join(cells + [exhibit.summary for exhibit in section.exhibits]))
+            )
+    assert checked
+
+
+def test_the_whole_numbers_that_the_prose_states():
+    assert deerstalker.run(recipes.source("push-your-luck"))["Leave with this much or more"] == 20
+    assert (
+        deerstalker.run(recipes.source("lesson-7").replace("[d6, d8]", "[d8, d8]"))["The thief escapes"] * 5
+        == 2
+    )
+    assert deerstalker.run(recipes.source("hand-of-leads"))["Leads that are wholly right"].mean() * 9 == 5 * 4
+
+
+@pytest.mark.parametrize(
+    "command",
+    sorted(
+        {
+            c
+            for n in recipes.names()
+            for c in re.findall(r"`deerstalker (run lesson[^`]*)`", recipes.source(n))
+        }
+    ),
+)
+def test_the_commands_that_the_lessons_suggest(cli, command):
+    assert cli(*command.split()).exit_code == 0
