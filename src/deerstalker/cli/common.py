@@ -17,6 +17,7 @@ from deerstalker.text import printable
 F = TypeVar("F", bound=Callable[..., Any])
 
 _EXCERPT_WIDTH = 100
+_LONGEST_SWEEP = 1000
 
 
 def format_option(*formats: str) -> Callable[[F], F]:
@@ -45,6 +46,40 @@ def set_option(help: str) -> Callable[[F], F]:
         return {name: read_value(value) for name, value in map(split_pair, pairs)}
 
     return click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, callback=read, help=help)
+
+
+def sweep_option(help: str) -> Callable[[F], F]:
+    """`--sweep NAME=VALUES`, any number of times, passed as the dict `axes`."""
+
+    def read(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[Any]]:
+        axes = {name: read_values(values) for name, values in map(split_pair, pairs)}
+        if len(axes) < len(pairs):
+            raise click.BadParameter("Each name can be swept only once.")
+        return axes
+
+    return click.option("--sweep", "axes", metavar="NAME=A..B", multiple=True, callback=read, help=help)
+
+
+def read_values(text: str) -> list[Any]:
+    """The values of a sweep: `A..B`, `A..B:STEP`, or a list with commas.
+
+    >>> read_values("-1..2"), read_values("0..10:5"), read_values("plain, advantage")
+    ([-1, 0, 1, 2], [0, 5, 10], ['plain', 'advantage'])
+    """
+    if not (span := re.fullmatch(r"([^,]*?)\.\.([^:,]*)(?::(.*))?", text)):
+        return [read_value(value.strip()) for value in text.split(",")]
+    first, last, step = (read_value(part.strip()) for part in span.groups("1"))
+    if (
+        not all(type(number) in (int, Fraction) for number in (first, last, step))
+        or step <= 0
+        or first > last
+    ):
+        raise BadInput(
+            f"{text} is not a range. Write it from low to high, as in 3..9, or 0..1:0.25 with a step."
+        )
+    if (steps := (last - first) // step) >= _LONGEST_SWEEP:
+        raise BadInput(f"{text} has more than {_LONGEST_SWEEP:,} values. Give a step, as in 0..1000:50.")
+    return [first + step * i for i in range(steps + 1)]
 
 
 def split_pair(pair: str) -> tuple[str, str]:

@@ -1,0 +1,42 @@
+"""Checks on the numbers and settings that a table gives."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from fractions import Fraction
+from typing import Any
+
+from deerstalker.errors import BadInput
+from deerstalker.odds.checks import number
+from deerstalker.text import listed
+
+
+def count(value: Any, what: str, low: int, high: int) -> None:
+    if type(value) is not int:
+        raise BadInput(f"{what} must be a whole number.")
+    if not low <= value <= high:
+        raise BadInput(f"{what} must be from {low} to {high}.")
+
+
+def amount(value: Any, what: str, low: int = 0, high: int = 1_000_000) -> Fraction:
+    """`value` as an exact number. A fraction in a string, as JSON carries one, is read too."""
+    try:
+        exact = (
+            Fraction(value) if isinstance(value, str) and "e" not in value.lower() else number(value, what)
+        )
+    except (ValueError, ZeroDivisionError):
+        raise BadInput(f"{what} must be a number, such as 2, 0.5 or 3/4.") from None
+    if not low <= exact <= high or exact.denominator > 10**12:
+        raise BadInput(f"{what} must be from {low:,} to {high:,}, with at most 12 decimal places.")
+    return Fraction(exact)
+
+
+def switch(value: Any, what: str) -> None:
+    if type(value) is not bool:
+        raise BadInput(f"{what} must be true or false.")
+
+
+def choice(value: Any, what: str, choices: Collection[str]) -> str:
+    if (word := str(value).lower().replace("_", "-")) not in choices:
+        raise BadInput(f"{what} must be {listed(choices, 'or')}.")
+    return word

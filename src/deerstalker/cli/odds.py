@@ -1,0 +1,97 @@
+"""`deerstalker odds`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+
+import click
+
+from deerstalker.cli.progress import progress
+from deerstalker.cli.scripts import Runner, chosen_format, deliver, remark, result_options
+from deerstalker.errors import BadInput
+from deerstalker.odds import DieRoll
+from deerstalker.script import Output
+from deerstalker.script.expressions import Reading, evaluate
+from deerstalker.script.values import Chance, marked
+
+
+# Unknown options are let through so that `-d4` and `-1` can be dice.
+@click.command("odds", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("expressions", nargs=-1, required=True)
+@click.option("--at-least", "target", type=int, metavar="N", help="Also give the chance of N or more.")
+@result_options
+def command(
+    expressions: tuple[str, ...],
+    target: int | None,
+    form: str,
+    path: str | None,
+    view: str,
+    rows: int,
+    steps: int,
+    memory: int,
+) -> None:
+    """Give the odds of dice such as 4d6dl1, or compare several.
+
+    Put quotes round anything with < > ! * or brackets, which the shell would take for itself:
+
+    \b
+      deerstalker odds 2d6+1 --at-least 7
+      deerstalker odds 3d6 4d6dl1 d20
+      deerstalker odds 'd20+5 >= 15'
+    """
+    form = chosen_format(form, path)
+    if unknown := [word for word in expressions if word.startswith("--") or word == "-h"]:
+        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
+    runner = Runner(steps, memory)
+    with progress(runner.status):
+        readings = [evaluate(typed, runner) for typed in rejoined(expressions)]
+        outputs = [reading.output for reading in readings]
+        if target is not None:
+            outputs += [_at_least(output, target) for output in outputs]
+        text = _written(readings, outputs, form, view, rows, bool(path))
+    deliver(text, form, path)
+    for reading in readings:
+        for note in reading.notes:
+            remark(f"{reading.output.name}: {note.text}")
+
+
+def rejoined(words: Sequence[str]) -> list[str]:
+    """The expressions among `words`, where the shell has split one at its spaces.
+
+    >>> rejoined(["2d6", "+", "3", "d20", "-1", "4d6", "kh3", "-d4"])
+    ['2d6 + 3', 'd20 -1', '4d6 kh3', '-d4']
+    """
+    found: list[str] = []
+    for word in words:
+        if found and (re.match(r"[+*/<>=!]|-\d*$|[kd][hl]\d", word) or re.search(r"[-+*/<>=]$", found[-1])):
+            found[-1] += " " + word
+        else:
+            found.append(word)
+    return found
+
+
+def _at_least(output: Output, target: int) -> Output:
+    if not isinstance(roll := output.value, DieRoll):
+        raise BadInput(f"--at-least needs dice, and {output.name} is not a roll.")
+    return Output(f"{output.name} at least {target}", marked(roll.p_ge(target), Chance, roll.denominator))
+
+
+def _written(
+    readings: list[Reading], outputs: list[Output], form: str, view: str, rows: int, for_file: bool
+) -> str:
+    said = [f"{reading.output.name} is {reading.words}." for reading in readings]
+    notes = [f"{reading.output.name}: {note.text}" for reading in readings for note in reading.notes]
+    if form == "json":
+        answer = {"outputs": [output.to_dict() for output in outputs], "readings": said}
+        return json.dumps(answer | ({"notes": [{"message": note} for note in notes]} if notes else {})) + "\n"
+    from deerstalker.report import formats, layout, markdown, results, spreadsheet, terminal
+
+    if form == "csv":
+        return spreadsheet.outputs_csv(outputs)
+    shown = results.exhibits(outputs, results.Style(view, rows, compare=True))
+    if form == "text":
+        return terminal.render(["\n".join(said), *shown], for_file)
+    section = layout.Section("\n\n".join(map(markdown.escape, said)), None, shown, notes)
+    return formats.render_sections([section], form, ", ".join(reading.output.name for reading in readings))

@@ -1,0 +1,132 @@
+"""`deerstalker run`."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Callable
+from math import prod
+from typing import Any
+
+import click
+
+from deerstalker import recipes
+from deerstalker.cli.common import complain, set_option, sweep_option
+from deerstalker.cli.progress import progress
+from deerstalker.cli.scripts import Runner, chosen_format, deliver, remark, result_options
+from deerstalker.errors import BadInput, DeerstalkerError
+from deerstalker.script import Report, Script
+from deerstalker.script.sweeps import Sweep, sweep
+from deerstalker.text import did_you_mean, read_text
+
+_POLL_S = 0.2
+
+
+@click.command("run")
+@click.argument("file")
+@set_option("Change one of the script's inputs.")
+@sweep_option("Run for each value of an input: 3..9, 0..1:0.25 or a,b,c. Two make a grid.")
+@click.option("--compare", is_flag=True, help="Show all the script's rolls side by side, on one chart.")
+@click.option("--watch", is_flag=True, help="Run again whenever the file is saved.")
+@result_options
+def command(
+    file: str,
+    settings: dict[str, Any],
+    axes: dict[str, list[Any]],
+    compare: bool,
+    watch: bool,
+    form: str,
+    path: str | None,
+    view: str,
+    rows: int,
+    steps: int,
+    memory: int,
+) -> None:
+    """Work out the odds in a .dice script.
+
+    FILE is a script, the name of a recipe (see `deerstalker recipes`), or - for standard input.
+    """
+    form = chosen_format(form, path)
+    if path and os.path.exists(path) and os.path.exists(file) and os.path.samefile(path, file):
+        raise BadInput(f"That would write over {file}, which is the script. Choose another name after -o.")
+
+    def once() -> None:
+        runner = Runner(steps, memory, prod(map(len, axes.values())))
+        with progress(runner.status):
+            result = _work_out(file, settings, axes, runner)
+            if form == "json":
+                text = json.dumps(result.to_dict()) + "\n"
+            else:
+                from deerstalker.report.formats import render
+                from deerstalker.report.results import Style
+
+                text = render(result, form, Style(view, rows, compare), os.path.basename(file), bool(path))
+        deliver(text, form, path)
+        if isinstance(result, Report) and not result.outputs:
+            remark(
+                'This script outputs nothing. To see a result, add a line such as output("two dice", 2d6).'
+            )
+        for note in result.remarks:
+            remark(note)
+
+    if watch:
+        _watch(file, once)
+    else:
+        once()
+
+
+def _work_out(
+    file: str, settings: dict[str, Any], axes: dict[str, list[Any]], runner: Runner
+) -> Report | Sweep:
+    source = _source(file)
+    try:
+        script = Script(source)
+        return sweep(script, axes, settings, runner) if axes else runner(script.with_inputs(settings))
+    except DeerstalkerError as error:
+        error.file = "standard input" if file == "-" else file
+        raise
+
+
+def _source(file: str) -> str:
+    if file == "-" or os.path.isfile(file):
+        return read_text(file)
+    if name := recipes.find(file):
+        return recipes.source(name)
+    if not os.path.exists(file):
+        folder = os.path.dirname(file)
+        nearby = (
+            os.listdir(folder or ".")[:1000]
+            if os.access(folder or ".", os.R_OK) and os.path.isdir(folder or ".")
+            else []
+        )
+        names = [name for name in nearby if ".dice" in name.lower()] + recipes.names() * (not folder)
+        raise BadInput(
+            f"There is no file or recipe called {file}.{did_you_mean(os.path.basename(file), names)}"
+        )
+    return read_text(file)
+
+
+def _watch(file: str, once: Callable[[], None]) -> None:
+    if not os.path.isfile(file):
+        raise BadInput(f"--watch needs a file that you can edit, and there is none called {file}.")
+    seen = None
+    while True:
+        stamp = _stamp(file)
+        time.sleep(_POLL_S)
+        if stamp and stamp != seen and stamp == _stamp(file):  # an editor saves in several steps
+            seen = stamp
+            click.clear()
+            try:
+                once()
+            except DeerstalkerError as error:
+                complain(error)
+            click.echo(f"Watching {file}. Save it to run again; Ctrl-C stops.", err=True)
+
+
+def _stamp(file: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
