@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from deerstalker.errors import BadInput, NotYours, Refused
 from deerstalker.forms import Form, Name, Text
@@ -22,7 +23,20 @@ MAX_PLAYERS = 100
 Label = Annotated[str, Field(max_length=200)]
 
 
-class Guess(Form):
+def _moment(moment: datetime) -> datetime:
+    if not 2000 <= moment.year < 9000:
+        raise ValueError("should be a time in this century")
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+class Move(Form):
+    """In a relayed game the host enters a move for a player, with who it is `by` and when it was sent."""
+
+    by: Name | None = None
+    sent_at: Annotated[datetime, AfterValidator(_moment)] | None = None
+
+
+class Guess(Move):
     """Name one value of each Clue Type, and get a reply. With `crime_number`, only at that Crime."""
 
     type: Literal["guess"]
@@ -30,7 +44,7 @@ class Guess(Form):
     crime_number: int | None = None
 
 
-class Propose(Form):
+class Propose(Move):
     """Back an assignment of labels to Investigators. With `investigation`, only in that one."""
 
     type: Literal["propose"]
@@ -39,7 +53,7 @@ class Propose(Form):
     investigation: int | None = None
 
 
-class Agree(Form):
+class Agree(Move):
     """Back the assignment that the named Investigator backs now."""
 
     type: Literal["agree"]
@@ -48,14 +62,14 @@ class Agree(Form):
     investigation: int | None = None
 
 
-class Withdraw(Form):
+class Withdraw(Move):
     """Back nothing."""
 
     type: Literal["withdraw"]
     text: Text = ""
 
 
-class Comment(Form):
+class Comment(Move):
     """Say something to everyone."""
 
     type: Literal["comment"]
@@ -83,11 +97,21 @@ class Return(Form):
     name: Name | None = None
 
 
+def _ordered(settings: Json) -> Json:
+    """The order of Clue Types matters, and a tool that rewrites a record may not keep that of keys."""
+    table = settings.get("clue_types")
+    return (
+        settings | {"clue_types": [list(row) for row in table.items()]}
+        if isinstance(table, dict)
+        else settings
+    )
+
+
 class Configure(Form):
     """Change some settings. The table, and those that give evidence its meaning, wait for the next Crime."""
 
     type: Literal["configure"]
-    settings: Json
+    settings: Annotated[Json, AfterValidator(_ordered)]
     reason: Text = ""
 
 
@@ -158,9 +182,8 @@ def _comment(turn: Turn, name: str, form: Comment) -> None:
 def _say(turn: Turn, name: str, text: str, assignment: Assignment | None, *, counts: bool) -> None:
     """A comment. One that `counts` replaces whatever its author backed."""
     number = turn.state.post and turn.state.post.number
-    turn.announce(
-        "commented", investigation=number, name=name or None, text=text, assignment=assignment, counts=counts
-    )
+    said = {"name": name or None, "text": text, "assignment": assignment, "counts": counts}
+    turn.announce("commented", investigation=number, **said, **turn.dated)
 
 
 def _join(turn: Turn, _: str, form: Join) -> None:
@@ -183,6 +206,10 @@ def _idle_or_return(turn: Turn, name: str, form: Idle | Return) -> None:
 
 
 def _configure(turn: Turn, _: str, form: Configure) -> None:
+    if "relayed" in form.settings:
+        raise Refused(
+            "Whether a game is relayed is chosen when it is made, since its host sees every secret."
+        )
     upcoming = turn.state.upcoming.changed(form.settings)
     at_once = turn.state.settings.changed({k: v for k, v in form.settings.items() if k not in PER_CRIME})
     before, after = turn.state.upcoming.stored(), upcoming.stored()

@@ -33,8 +33,10 @@ def cooldown(state: State, name: str) -> timedelta:
 
 
 def cooldown_ends(state: State, name: str) -> timedelta:
-    guessed_at = state.players[name].guessed_at
-    return timedelta(0) if guessed_at is None else guessed_at + cooldown(state, name)
+    player = state.players[name]
+    if player.ruled_wait is not None:
+        return player.ruled_wait
+    return timedelta(0) if player.guessed_at is None else player.guessed_at + cooldown(state, name)
 
 
 def may_guess_at(state: State, name: str, *, free: bool = False) -> timedelta | None:
@@ -55,22 +57,27 @@ def answer(turn: Turn, name: str, guess: Values, *, free: bool = False) -> None:
     state, settings = turn.state, turn.state.settings
     if (allowed := may_guess_at(state, name, free=free)) is None:
         raise Refused("You have had your final Guess at this Crime.")
-    if state.clock(turn.now) < allowed:
+    if turn.sent and state.solved and state.case.began_at and turn.sent < state.case.began_at:
+        raise Refused(f"That Guess was sent before this Crime began, at {stamp(state.case.began_at)}.")
+    if (call := state.case.last_call) and turn.reading > call.ends_at:
+        raise Refused(f"The last call ended at {stamp(state.real(call.ends_at))}.")
+    if allowed and turn.reading < allowed:  # a relayed Guess may be older than the game
         raise Refused(f"It is too soon to guess. You may guess again at {stamp(state.real(allowed))}.")
     right = matches(guess, state.case.crime)
     correct = right == len(guess)
     # A last call would be no contest if the right answer were on show.
-    hidden = correct and (settings.on_solve == "last_call" or state.case.last_call is not None)
+    hidden = correct and (settings.on_solve == "last_call" or call is not None or state.relayed)
     to = None if settings.guess_visibility == "public" and not hidden else [name]
     reply = settings.scale[right]
-    turn.tell(to, "guessed", name=name, values=guess, reply=reply, correct=correct, starts_cooldown=not free)
+    answered = {"values": guess, "reply": reply, "correct": correct, "starts_cooldown": not free}
+    turn.tell(to, "guessed", name=name, **answered, **turn.dated)
     for idea in in_play(state):
         idea.guessed(turn, name, guess)
     if correct and state.case.last_call is None:
         if settings.on_solve == "last_call":
             ends_at = turn.now + timedelta(hours=settings.last_call_hours)
             turn.announce("last_call", crime_number=state.case.number, solver=name, ends_at=stamp(ends_at))
-        else:
+        elif not state.relayed:
             end_crime(turn, [name])
 
 

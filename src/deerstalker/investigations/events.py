@@ -10,16 +10,26 @@ from typing import Any
 
 from deerstalker.game import Json
 from deerstalker.investigations.idea import IDEAS
+from deerstalker.investigations.minutes import ruling
 from deerstalker.investigations.settings import Settings
-from deerstalker.investigations.state import Case, LastCall, Player, Post, State
+from deerstalker.investigations.state import Case, Closing, LastCall, Player, Post, State, Vote
 
 LATEST_COMMENTS = 50
+LATEST_RULINGS = 20
+
+# After one of these, a closing can no longer be undone by putting things back as they were.
+_BUILT_ON_A_CLOSING = ("opened", "crime_ended", "configured", "gear_used", "stats_spread", "found")
 
 
 def apply(state: State, event: Json) -> State:
     """The state after an event. One that the core rules do not know is left to the ideas."""
     effect = _EFFECTS.get(event["type"])
     after = effect(state, event) if effect else state
+    if sentence := ruling(event):
+        latest = (*after.rulings[1 - LATEST_RULINGS :], {"at": event["at"], "text": sentence})
+        after = replace(after, rulings=latest)
+    if after.closing and event["type"] in _BUILT_ON_A_CLOSING:
+        after = replace(after, closing=None)
     if not after.ideas:
         return after
     ideas = {name: IDEAS[name].apply(kept, event, state) for name, kept in after.ideas.items()}
@@ -36,6 +46,10 @@ def _on(kind: str) -> Callable[[Callable[[State, Json], State]], Callable[[State
 def reading(state: State, event: Json) -> timedelta:
     """What the game's clock read at this event."""
     return state.clock(datetime.fromisoformat(event["at"]))
+
+
+def _sent(event: Json) -> datetime:
+    return datetime.fromisoformat(event.get("sent_at") or event["at"])
 
 
 def _player(state: State, name: str, **changes: Any) -> State:
@@ -58,10 +72,10 @@ def _settings(state: State, settings: Settings, upcoming: Settings) -> State:
 
 @_on("started")
 def _started(state: State, event: Json) -> State:
-    settings, players = Settings.read(event["settings"]), dict.fromkeys(event["players"], Player())
-    return _settings(
-        replace(state, players=players, epoch=datetime.fromisoformat(event["at"])), settings, settings
-    )
+    chosen, players = dict(event["settings"]), dict.fromkeys(event["players"], Player())
+    state = replace(state, players=players, epoch=_sent(event), relayed=chosen.pop("relayed", False))
+    settings = Settings.read(chosen)
+    return _settings(state, settings, settings)
 
 
 @_on("configured")
@@ -92,13 +106,23 @@ def _paused(state: State, event: Json) -> State:
 
 @_on("resumed")
 def _resumed(state: State, event: Json) -> State:
-    return replace(state, pause=None, epoch=datetime.fromisoformat(event["at"]) - reading(state, event))
+    assert state.pause
+    pauses = (*state.pauses, (_sent(state.pause), _sent(event))) if state.relayed else ()
+    return replace(state, pause=None, pauses=pauses, epoch=_sent(event) - reading(state, event))
+
+
+@_on("skipped")
+def _skipped(state: State, event: Json) -> State:
+    return replace(state, epoch=state.epoch - timedelta(hours=event["hours"]))
 
 
 @_on("crime_began")
 def _crime_began(state: State, event: Json) -> State:
-    players = {name: replace(p, leads=(), guesses=(), findings=()) for name, p in state.players.items()}
-    case = Case(event["crime_number"], event["commitment"])
+    players = {
+        name: replace(player, leads=(), guesses=(), findings=(), written_leads=(), waits=())
+        for name, player in state.players.items()
+    }
+    case = Case(event["crime_number"], event["commitment"], _sent(event))
     return _settings(replace(state, players=players, case=case), state.upcoming, state.upcoming)
 
 
@@ -128,21 +152,51 @@ def _dealt(state: State, event: Json) -> State:
 def _commented(state: State, event: Json) -> State:
     name, number = event["name"], state.comment_count + 1
     comment = {"number": number} | {
-        key: event[key] for key in ("at", "investigation", "name", "text", "assignment")
+        key: event[key]
+        for key in ("at", "sent_at", "investigation", "name", "text", "assignment")
+        if key in event
     }
     state = replace(state, comments=(*state.comments[1 - LATEST_COMMENTS :], comment), comment_count=number)
     if not (state.post and event["counts"]):
         return state
+    if state.relayed:
+        return _votes(state, (*state.post.votes, Vote(_sent(event), number, name, event["assignment"])))
     others = {backer: backed for backer, backed in state.post.backing.items() if backer != name}
     return _post(state, backing=others | {name: event["assignment"]} if event["assignment"] else others)
+
+
+def _votes(state: State, votes: tuple[Vote, ...]) -> State:
+    latest = {vote.name: vote.assignment for vote in sorted(votes)}
+    return _post(state, votes=votes, backing={name: backed for name, backed in latest.items() if backed})
+
+
+@_on("comment_taken_back")
+def _comment_taken_back(state: State, event: Json) -> State:
+    number = event["number"]
+    comments = tuple(
+        said | {"taken_back": True} if said["number"] == number else said for said in state.comments
+    )
+    state = replace(state, comments=comments)
+    return _votes(state, tuple(v for v in state.post.votes if v.number != number)) if state.post else state
 
 
 @_on("closed")
 def _closed(state: State, event: Json) -> State:
     assert state.post
+    closing = Closing(state.post, state.case.spent, state.ideas) if state.relayed else None
     if state.settings.draw == "deplete":
         state = _case(state, spent=state.case.spent | {p["card"] for p in state.post.places if "card" in p})
-    return replace(state, post=None)
+    return replace(state, post=None, closing=closing)
+
+
+@_on("closing_taken_back")
+def _closing_taken_back(state: State, event: Json) -> State:
+    before = state.closing
+    assert before
+    for name, player in state.players.items():
+        kept = tuple(lead for lead in player.leads if lead["investigation"] != before.post.number)
+        state = _player(state, name, leads=kept)
+    return replace(_case(state, spent=before.spent), post=before.post, ideas=before.ideas, closing=None)
 
 
 @_on("voided")
@@ -163,15 +217,60 @@ def _found(state: State, event: Json) -> State:
 @_on("guessed")
 def _guessed(state: State, event: Json) -> State:
     name, guess = event["name"], {"values": event["values"], "reply": event["reply"]}
-    now = reading(state, event)
-    wait = {"guessed_at": now, "reminded_at": now} if event["starts_cooldown"] else {}
-    state = _player(state, name, guesses=(*state.players[name].guesses, guess), **wait)
+    now, player = state.clock(_sent(event)), state.players[name]
+    wait = {"guessed_at": now, "reminded_at": now, "ruled_wait": None} if event["starts_cooldown"] else {}
+    waits = (
+        (*player.waits, (player.guessed_at, player.reminded_at, player.ruled_wait)) if state.relayed else ()
+    )
+    state = _player(state, name, guesses=(*player.guesses, guess), waits=waits, **wait)
+    if state.relayed and event["correct"]:
+        state = _case(state, unconfirmed=(*state.case.unconfirmed, (_sent(event), name)))
     if event["to"] is None:
         state = _case(state, public_guesses=(*state.case.public_guesses, guess | {"by": name}))
     if call := state.case.last_call:
         solvers = (*call.solvers, name) if event["correct"] else call.solvers
         state = _case(state, last_call=LastCall(call.ends_at, solvers, (*call.done, name)))
     return state
+
+
+@_on("guess_taken_back")
+def _guess_taken_back(state: State, event: Json) -> State:
+    name, case = event["name"], state.case
+    player = state.players[name]
+    if not player.waits:  # a verifier applies this without the private Guess that it undoes
+        return state
+    *guesses, guess = player.guesses
+    *waits, wait = player.waits
+    restored = dict(zip(("guessed_at", "reminded_at", "ruled_wait"), wait, strict=True))
+    state = _player(state, name, guesses=tuple(guesses), waits=tuple(waits), **restored)
+    public = _without_last(case.public_guesses, lambda shown: shown == guess | {"by": name})
+    right = guess["reply"] == state.settings.scale[-1]
+    unconfirmed = _without_last(case.unconfirmed, lambda solved: right and solved[1] == name)
+    if call := case.last_call:
+        solvers, done = (tuple(who for who in names if who != name) for names in (call.solvers, call.done))
+        call = LastCall(call.ends_at, solvers, done) if solvers else None
+    return _case(state, public_guesses=public, unconfirmed=unconfirmed, last_call=call)
+
+
+def _without_last(items: tuple[Any, ...], fits: Callable[[Any], bool]) -> tuple[Any, ...]:
+    last = max((n for n, item in enumerate(items) if fits(item)), default=len(items))
+    return items[:last] + items[last + 1 :]
+
+
+@_on("written_lead_sent")
+def _written_lead_sent(state: State, event: Json) -> State:
+    lead = {"at": event["at"], "text": event["text"]}
+    return _player(state, event["name"], written_leads=(*state.players[event["name"]].written_leads, lead))
+
+
+@_on("score_adjusted")
+def _score_adjusted(state: State, event: Json) -> State:
+    return _player(state, event["name"], score=state.players[event["name"]].score + Fraction(event["points"]))
+
+
+@_on("cooldown_adjusted")
+def _cooldown_adjusted(state: State, event: Json) -> State:
+    return _player(state, event["name"], ruled_wait=reading(state, event) + timedelta(hours=event["hours"]))
 
 
 @_on("cooled")
@@ -190,7 +289,7 @@ def _crime_ended(state: State, event: Json) -> State:
     for name in event["solvers"]:
         state = _player(state, name, score=state.players[name].score + Fraction(event["points"]))
     solved = {key: event[key] for key in ("crime_number", "solvers", "crime")}
-    return replace(_case(state, last_call=None), solved=(*state.solved, solved))
+    return replace(_case(state, last_call=None, unconfirmed=()), solved=(*state.solved, solved))
 
 
 @_on("game_ended")

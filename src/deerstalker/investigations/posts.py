@@ -31,15 +31,20 @@ def open_post(turn: Turn) -> None:
     turn.tell(NOBODY, "dealt", investigation=number, places=places)
 
 
-def open_to(state: State, name: str, number: int | None = None) -> Post:
-    """The Open Investigation, if this player has a say in it and it is the one that they meant."""
+def the_open_one(state: State, number: int | None) -> Post:
+    """The Open Investigation, if it is the one that was meant."""
     if state.post is None:
         raise Refused("No Investigation is Open.")
     if number not in (None, state.post.number):
         raise Refused(f"Investigation {number} is not Open. The Open one is number {state.post.number}.")
-    if name not in state.post.roster:
-        raise Refused(f"This Investigation opened without {name}, who will be in the next one.")
     return state.post
+
+
+def open_to(state: State, name: str, number: int | None = None) -> Post:
+    """The same, if this player has a say in it."""
+    if name not in (post := the_open_one(state, number)).roster:
+        raise Refused(f"This Investigation opened without {name}, who will be in the next one.")
+    return post
 
 
 def read_label(post: Post, text: str) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from deerstalker.errors import NotYours, Refused
 from deerstalker.forms import Form, Name, checked
 from deerstalker.game import Chance, Json, Seat, read_command
-from deerstalker.investigations import commands, crimes, posts
+from deerstalker.investigations import commands, crimes, posts, relay, rulings
 from deerstalker.investigations.commands import Rule
 from deerstalker.investigations.ideas import IDEAS
 from deerstalker.investigations.settings import Settings, require_different
@@ -21,22 +21,31 @@ from deerstalker.investigations.turn import NOBODY, Turn
 QUIET_INVESTIGATIONS = 3
 
 BLANK = State()
-RULES = commands.RULES | {
-    kind: Rule(form, do, "move") for idea in IDEAS.values() for kind, (form, do) in idea.commands.items()
-}
+RULES = (
+    commands.RULES
+    | rulings.RULES
+    | relay.RULES
+    | {kind: Rule(form, do, "move") for idea in IDEAS.values() for kind, (form, do) in idea.commands.items()}
+)
 FORMS = {kind: rule.form for kind, rule in RULES.items()}
 
 
 class _Roster(Form):
     players: Annotated[list[Name], Field(max_length=commands.MAX_PLAYERS)]
+    relayed: StrictBool
 
 
 def start(players: Sequence[str], settings: Json, now: datetime, chance: Chance) -> list[Json]:
     """The events that begin a game. With no players yet, the first Investigation waits for one to join."""
-    names = checked(_Roster, {"players": players}).players
-    require_different(names, "The list of players")
+    chosen = dict(settings)
+    roster = checked(_Roster, {"players": players, "relayed": chosen.pop("relayed", False)})
+    require_different(roster.players, "The list of players")
     turn = Turn(BLANK, now, chance)
-    turn.announce("started", players=names, settings=Settings.read(settings).stored())
+    turn.announce(
+        "started",
+        players=roster.players,
+        settings=Settings.read(chosen).stored() | {"relayed": roster.relayed},
+    )
     crimes.begin_crime(turn)
     _do_what_is_due(turn)
     return turn.events
@@ -53,6 +62,7 @@ def take_turn(state: State, seat: Seat, command: Json, now: datetime, chance: Ch
     if seat.role != "clock":
         form = read_command(command, FORMS)
         rule = RULES[command["type"]]
+        seat = relay.speaker(turn, seat, form)
         _require_standing(state, seat, rule)
         if state.quiet and not seat.bot:
             turn.tell(NOBODY, "stirred")
@@ -87,7 +97,8 @@ def _do_what_is_due(turn: Turn) -> None:
     if turn.state.pause or turn.state.over:
         return
     reading = turn.state.clock(turn.now)
-    if (call := turn.state.case.last_call) and crimes.last_call_is_over(turn.state, reading):
+    call = turn.state.case.last_call
+    if call and not turn.state.relayed and crimes.last_call_is_over(turn.state, reading):
         crimes.end_crime(turn, call.solvers)
         if turn.state.over:
             return
@@ -98,6 +109,8 @@ def _do_what_is_due(turn: Turn) -> None:
         posts.void_post(turn, "Leads were switched off.")
     elif not turn.state.voters:
         posts.void_post(turn, "Everyone in it is idle.")
+    if turn.state.relayed:  # the rest waits for the host
+        return
     if (closing := posts.closes_at(turn.state)) is not None and closing <= reading:
         posts.close_post(turn)
         if turn.state.quiet >= QUIET_INVESTIGATIONS:
@@ -120,5 +133,6 @@ def deadline(state: State) -> datetime | None:
     if state.pause or state.over:
         return None
     call = state.case.last_call
-    times = [posts.closes_at(state), call.ends_at if call else None, *_cooldowns(state).values()]
+    ends = [] if state.relayed else [posts.closes_at(state), call.ends_at if call else None]
+    times = [*ends, *_cooldowns(state).values()]
     return min((state.real(time) for time in times if time is not None), default=None)

@@ -105,6 +105,7 @@ class Settings(Form):
     on_solve: Literal["first", "last_call", "stop"] = "first"
     last_call_hours: Hours = 24.0
     scoring: Literal["tally", "split"] = "tally"
+    notebook: Annotated[Literal["on", "off"], BeforeValidator(_switch)] = "on"
     points_to_win: Annotated[Count, Field(ge=0, le=1_000_000)] = 3
 
     gear_rate: Rate = Fraction(0)

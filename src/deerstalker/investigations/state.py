@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from deerstalker.game import Json
 from deerstalker.investigations.settings import Settings, Values
@@ -25,10 +25,24 @@ class Player:
     guessed_at: timedelta | None = None
     # When they last guessed or were told that they may. A wait that ends later earns a reminder.
     reminded_at: timedelta = timedelta(0)
+    # The end of their cooldown, if the host has set it since they last guessed.
+    ruled_wait: timedelta | None = None
+    # In a relayed game: those three as each Guess at this Crime found them, so that it can be taken back.
+    waits: tuple[tuple[timedelta | None, timedelta, timedelta | None], ...] = ()
+    written_leads: tuple[Json, ...] = ()
     # What they know of the present Crime, in the notebook's format.
     leads: tuple[Json, ...] = ()
     guesses: tuple[Json, ...] = ()
     findings: tuple[Json, ...] = ()
+
+
+class Vote(NamedTuple):
+    """A comment that counts. These sort from the earliest sent to the latest."""
+
+    sent_at: datetime
+    number: int
+    name: str
+    assignment: Assignment | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +56,17 @@ class Post:
     new_deck: bool
     places: tuple[Json, ...] = ()
     backing: dict[str, Assignment] = field(default_factory=dict)
+    # Kept only in a relayed game, where comments may be entered out of order or taken back.
+    votes: tuple[Vote, ...] = ()
+
+
+@dataclass(frozen=True)
+class Closing:
+    """What closing an Investigation changes, as it was before."""
+
+    post: Post
+    spent: frozenset[int]
+    ideas: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -58,6 +83,7 @@ class Case:
 
     number: int = 0
     commitment: str = ""
+    began_at: datetime | None = None
     key: str = ""
     crime: Values = field(default_factory=dict)
     # Every deck so far. The last is in play, and `spent` lists its cards that are gone.
@@ -65,6 +91,8 @@ class Case:
     spent: frozenset[int] = frozenset()
     public_guesses: tuple[Json, ...] = ()
     last_call: LastCall | None = None
+    # In a relayed game: when each correct Guess was sent, and by whom, until the host confirms.
+    unconfirmed: tuple[tuple[datetime, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +109,12 @@ class State:
     comments: tuple[Json, ...] = ()
     comment_count: int = 0
     solved: tuple[Json, ...] = ()
+    # The latest of the host's rulings, each with its time and a sentence.
+    rulings: tuple[Json, ...] = ()
+    relayed: bool = False
+    # In a relayed game: the last closing while it can be taken back, and the start and end of every pause.
+    closing: Closing | None = None
+    pauses: tuple[tuple[datetime, datetime], ...] = ()
     # When the game's clock read zero. A pause moves it later.
     epoch: datetime = datetime(1970, 1, 1, tzinfo=UTC)
     # The `paused` event, while it holds.
@@ -91,8 +125,9 @@ class State:
     ideas: dict[str, Any] = field(default_factory=dict)
 
     def clock(self, moment: datetime) -> timedelta:
-        """What the game's clock reads at this real time."""
-        return (datetime.fromisoformat(self.pause["at"]) if self.pause else moment) - self.epoch
+        """What the game's clock reads, or read, at this real time."""
+        reading = (datetime.fromisoformat(self.pause["at"]) if self.pause else moment) - self.epoch
+        return sum((end - max(start, moment) for start, end in self.pauses if end > moment), reading)
 
     def real(self, reading: timedelta) -> datetime:
         """The real time at which the game's clock has this reading, if no pause comes first."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
@@ -20,6 +20,8 @@ class Turn:
     def __init__(self, state: State, now: datetime, chance: Chance) -> None:
         self.state = state
         self.now = now
+        # When the move was sent, if the host is relaying it.
+        self.sent: datetime | None = None
         self.chance = chance
         self.events: list[Json] = []
         self._at = stamp(now)
@@ -32,6 +34,16 @@ class Turn:
         """Add an event that only these players see, until the Crime ends."""
         self.events.append(event(kind, self._at, to, fields))
         self.state = apply(self.state, self.events[-1])
+
+    @property
+    def dated(self) -> Json:
+        """What the event of a relayed move adds to its fields."""
+        return {"sent_at": stamp(self.sent)} if self.sent else {}
+
+    @property
+    def reading(self) -> timedelta:
+        """What the game's clock read when the move was made."""
+        return self.state.clock(self.sent or self.now)
 
     def draws(self, purpose: str) -> Draws:
         return Draws(self.chance, self.state.case.key, purpose)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from datetime import timedelta
 
+from deerstalker.errors import Refused
 from deerstalker.figures import exact
 from deerstalker.game import Json, Notice, Seat, addressed_to, stamp
-from deerstalker.investigations import crimes, posts
+from deerstalker.investigations import crimes, posts, relay
 from deerstalker.investigations.idea import in_play
 from deerstalker.investigations.settings import NOTEBOOK_SETTINGS, PER_CRIME
 from deerstalker.investigations.state import Post, State
@@ -14,9 +15,9 @@ from deerstalker.text import listed
 
 
 def view(state: State, seat: Seat) -> Json:
-    """The game as this seat knows it. The host sees what a spectator does, and so can play as well."""
+    """The game as this seat knows it. Unless they relay it, the host sees what a spectator does."""
     case, settings, call = state.case, state.settings.shown, state.case.last_call
-    upcoming = state.upcoming.shown
+    upcoming, playing = state.upcoming.shown, seat.role == "player" and seat.name in state.players
     scores = {name: player.score for name, player in state.players.items()}
     shown = {
         "crime_number": case.number,
@@ -34,10 +35,13 @@ def view(state: State, seat: Seat) -> Json:
         "comment_count": state.comment_count,
         "public_guesses": list(case.public_guesses),
         "solved": list(state.solved),
-        "me": _me(state, seat.name, settings)
-        if seat.role == "player" and seat.name in state.players
-        else None,
+        "rulings": list(state.rulings),
+        "relayed": state.relayed,
+        "me": _me(state, seat.name, settings) if playing else None,
+        "written_leads": list(state.players[seat.name].written_leads) if playing else [],
     }
+    if _relays(state, seat):
+        shown["relay"] = _relay(state, settings)
     for idea in in_play(state):
         shown |= idea.view(state, seat)
     return shown
@@ -72,16 +76,44 @@ def _me(state: State, name: str, settings: Json) -> Json:
     }
 
 
+def _relays(state: State, seat: Seat) -> bool:
+    return state.relayed and seat.role == "host"
+
+
+def _relay(state: State, settings: Json) -> Json:
+    """What a host needs in order to pass messages, and what awaits their word."""
+    return {
+        "crime": state.case.crime,
+        "players": {name: _me(state, name, settings) for name in state.players},
+        "written_leads": {name: list(player.written_leads) for name, player in state.players.items()},
+        "may_open": state.post is None and posts.may_open(state) and not state.over,
+        "closes_at": _time(state, posts.closes_at(state)),
+        "solvers": relay.solvers(state),
+        "may_take_back_closing": state.closing is not None,
+    }
+
+
 def _time(state: State, reading: timedelta | None) -> str | None:
     return None if reading is None else stamp(state.real(reading))
 
 
+def notebook(view: Json) -> Json:
+    """What a player's view proves. Hand-written Leads are shown and not counted: their odds are unknown."""
+    from deerstalker.investigations.notebook import deduce  # it needs numpy
+
+    if view["settings"]["notebook"] == "off":
+        raise Refused("This game is played without the notebook.")
+    answer = deduce(view).to_dict()
+    written = [f"Not counted, as the host wrote it by hand: {lead['text']}" for lead in view["written_leads"]]
+    return answer | {"notes": [*answer["notes"], *written]}
+
+
 def seen(state: State, event: Json, seat: Seat) -> Json | None:
-    return event if addressed_to(event, seat) else None
+    return event if addressed_to(event, seat) or _relays(state, seat) else None
 
 
 def reveals(event: Json) -> bool:
-    return bool(event["type"] == "crime_ended")
+    return event["type"] in ("crime_ended", "game_ended")
 
 
 def notices(state: State, event: Json) -> list[Notice]:
@@ -92,7 +124,7 @@ def notices(state: State, event: Json) -> list[Notice]:
             return [Notice(None, "opened", f"Investigation {number} is Open.")]
         case "quorum_reached":
             return [Notice(None, "quorum", f"An assignment has a quorum in Investigation {number}.")]
-        case "lead_sent":
+        case "lead_sent" | "written_lead_sent":
             return [Notice(name, "lead", "Your Lead is ready.")]
         case "cooled":
             return [Notice(name, "may_guess", "You may guess again.")]

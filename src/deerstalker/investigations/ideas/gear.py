@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, TypeVar
 
 from deerstalker.errors import BadInput, Refused
-from deerstalker.forms import Form, Name
+from deerstalker.forms import Name
 from deerstalker.game import Json, Seat, stamp
 from deerstalker.investigations import crimes
+from deerstalker.investigations.commands import Move
 from deerstalker.investigations.idea import Idea
 from deerstalker.investigations.names import find
 from deerstalker.investigations.settings import GEAR_KINDS, Settings, Values, matches
@@ -23,7 +24,7 @@ HINDRANCES = ("Red Tape", "Smudge", "Forgery")
 TARGETED = ("Wiretap", *HINDRANCES)
 
 
-class UseGear(Form):
+class UseGear(Move):
     """Spend Gear that you hold.
 
     A Magnifying Glass needs the `values` of one of your Leads, a Warrant the `values` of a Guess, and an

@@ -10,10 +10,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from deerstalker.errors import BadInput, Refused
-from deerstalker.forms import Form
 from deerstalker.game import Json, Seat, stamp
 from deerstalker.investigations import posts
-from deerstalker.investigations.commands import Label
+from deerstalker.investigations.commands import Label, Move
 from deerstalker.investigations.idea import Idea
 from deerstalker.investigations.settings import Settings
 from deerstalker.investigations.state import Assignment, State
@@ -27,7 +26,7 @@ CLAIMS_OPEN_FOR = timedelta(hours=12)
 Points = Annotated[int, Field(ge=0, le=2)]
 
 
-class Spread(Form):
+class Spread(Move):
     """Spread your points over the stats. A first spread holds at once, a later one from the next Crime."""
 
     type: Literal["spread"]
@@ -36,7 +35,7 @@ class Spread(Form):
     clout: Points = 0
 
 
-class Claim(Form):
+class Claim(Move):
     """Spend Clout to claim a label of the Open Investigation."""
 
     type: Literal["claim"]
@@ -86,7 +85,7 @@ def _claim(turn: Turn, name: str, form: Claim) -> None:
         raise Refused(f"You have already claimed {claims[name]}.")
     if _claims_left(state, name) <= 0:
         raise Refused("You have no Clout left for this Crime.")
-    if state.clock(turn.now) > post.opened_at + CLAIMS_OPEN_FOR:
+    if turn.reading > post.opened_at + CLAIMS_OPEN_FOR:
         raise Refused("Labels can be claimed only in the first 12 hours of an Investigation.")
 
     # One lot for each player in each Investigation, so that neither claiming first nor claiming again helps.
