@@ -58,7 +58,7 @@ class Script:
         with self._placing_errors():
             try:
                 tree = parse(document.code)
-                self._bindings = dialect.check(tree, {*BUILTINS, *_Recorder.BUILTINS})
+                self._bindings = dialect.check(tree, {*BUILTINS, *Recorder.BUILTINS})
                 self.inputs = find_inputs(tree, self._bindings, document)
                 self._statements = [statement.lineno for statement in tree.body]
                 self._code, self._numbers = compile_tree(tree)
@@ -76,8 +76,8 @@ class Script:
     def run(self, budget: Budget | None = None, write: Callable[[str], None] = to_standard_error) -> Report:
         """Execute the script under `budget`. Each line that it prints goes to `write`."""
         budget = budget or Budget()
-        recorder = _Recorder(self._block_at, write)
-        builtins = BUILTINS | {name: getattr(recorder, name) for name in _Recorder.BUILTINS}
+        recorder = Recorder(self._block_at, write)
+        builtins = BUILTINS | {name: getattr(recorder, name) for name in Recorder.BUILTINS}
         # A name that the script binds belongs to it from the first line, even if a builtin has that name too.
         names = {name: builtin for name, builtin in builtins.items() if name not in self._bindings}
         with self._placing_errors():
@@ -119,7 +119,7 @@ def _document(source: str) -> Document:
     return document if plain_spaces(code) == code else Document(plain)
 
 
-class _Recorder:
+class Recorder:
     """The two builtins that send something out of a script."""
 
     BUILTINS = ("output", "print")
@@ -153,4 +153,4 @@ class _Recorder:
         self._write(text)
 
 
-_Recorder.output.__qualname__, _Recorder.print.__qualname__ = _Recorder.BUILTINS
+Recorder.output.__qualname__, Recorder.print.__qualname__ = Recorder.BUILTINS
