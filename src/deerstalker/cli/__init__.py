@@ -15,7 +15,18 @@ from deerstalker.errors import DeerstalkerError
 from deerstalker.text import did_you_mean
 
 # Each names a module of this package that defines a click command called `command`.
-COMMANDS: tuple[str, ...] = ("run", "odds", "recipes", "theorize", "play", "deduce", "simulate", "serve")
+COMMANDS: tuple[str, ...] = (
+    "run",
+    "odds",
+    "recipes",
+    "theorize",
+    "play",
+    "deduce",
+    "simulate",
+    "serve",
+    "verify",
+    "relink",
+)
 
 
 class _Commands(click.Group):

@@ -71,12 +71,14 @@ public_url_option = option(
 )
 def command(lan: bool, host: str | None, anyone_can_host: bool, **chosen: Any) -> None:
     """Referee games, and serve the pages and the API."""
+    from deerstalker.referee.courier import read_prefix
     from deerstalker.referee.database import describe, locate
     from deerstalker.web.server import serve
 
     if anyone_can_host and chosen["operator_key"]:
         raise click.UsageError("Give --operator-key or --anyone-can-host, and not both.")
     options = Options(host=host or ("0.0.0.0" if lan else Options.host), **chosen)
+    options = replace(options, allow_notices=tuple(map(read_prefix, options.allow_notices)))
     made_up = not (options.is_local or options.operator_key or anyone_can_host)
     if made_up:
         options = replace(options, operator_key=secrets.token_hex(10))

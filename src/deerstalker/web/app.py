@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from deerstalker import __version__
 from deerstalker.errors import DeerstalkerError
 from deerstalker.referee import chores
+from deerstalker.referee.courier import SENDERS
 from deerstalker.referee.database import Database, locate
 from deerstalker.referee.service import Referee
 from deerstalker.web.games import GAMES
@@ -27,6 +28,7 @@ from deerstalker.web.site import Site
 PARTS = (
     "api.games",
     "api.seats",
+    "api.notices",
 )
 
 
@@ -55,8 +57,8 @@ def create_app(options: Options, referee: Referee | None = None) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    referee = app.state.site.referee
+    referee, courier = app.state.site.referee, app.state.site.courier
     jobs = (partial(chores.meet_deadlines, referee), partial(chores.move_bots, referee), referee.store.follow)
-    with chores.running(*jobs):
+    with chores.running(*jobs, *[courier.deliver] * (SENDERS if courier.allowed else 0)):
         yield
     referee.store.database.close()

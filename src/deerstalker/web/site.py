@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from deerstalker.referee.courier import Courier
 from deerstalker.referee.errors import BadToken
 from deerstalker.referee.links import Links
 from deerstalker.referee.seats import digest
@@ -21,6 +22,9 @@ class Site:
         self.options = options
         self.referee = referee
         self.links = Links(referee)
+        self.courier = Courier(
+            referee, options.allow_notices, lambda game_id: f"{options.url}/games/{game_id}"
+        )
         self.open_streams: Counter[str] = Counter()
         self.closing = False
         self._new_games = Allowance(GAMES_AN_HOUR / 3600, GAMES_AN_HOUR, "You have made too many games.")

@@ -1,0 +1,51 @@
+"""`deerstalker verify`: check a game's public record, offline."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+import click
+
+from deerstalker.cli.common import format_option, print_json
+from deerstalker.text import counted, printable, read_text
+
+# Room for the largest log that a referee keeps, once a tool has indented it.
+MAX_RECORD_BYTES = 256 << 20
+
+
+@click.command("verify")
+@click.argument("record")
+@click.option(
+    "--commitment", "seen", metavar="HEX", multiple=True, help="A commitment that you saw during play."
+)
+@format_option("text", "json")
+def command(record: str, seen: tuple[str, ...], form: str) -> None:
+    """Check a game's public record, offline.
+
+    Replays RECORD (a file, or - for standard input) by its own rules and revealed keys, and names the first
+    thing that does not follow.
+    """
+    from deerstalker.referee.verifier import read_record, verify
+    from deerstalker.web.games import GAMES
+
+    verdict = verify(read_record(read_text(record, MAX_RECORD_BYTES)), GAMES, seen)
+    if form == "json":
+        print_json({"follows": True} | asdict(verdict))
+        return
+    replayed = (
+        f"{counted(verdict.steps, 'step')} replayed from {counted(len(verdict.checked), 'revealed key')}"
+    )
+    lines = [
+        f"The record of {verdict.name} follows: {replayed if verdict.checked else 'no key is revealed yet'}."
+    ]
+    if seen:
+        lines.append(f"It holds the {'commitment' if len(seen) == 1 else 'commitments'} that you saw.")
+    sections = {
+        "Commitments checked against their keys:": verdict.checked,
+        "Still sealed, so its draws and replies are not checked yet:": verdict.sealed,
+        "Rulings:": [f"{entry['at'][:19]}Z {entry['text']}" for entry in verdict.rulings],
+        "Seats:": [f"{entry['at'][:19]}Z {entry['text']}" for entry in verdict.seating],
+    }
+    for heading, entries in sections.items():
+        lines += ["", heading, *(f"  {entry}" for entry in entries)] if entries else []
+    click.echo("\n".join(printable(line.replace("\n", " ")) for line in lines))
