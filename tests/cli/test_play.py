@@ -25,7 +25,7 @@ def test_a_game_is_won_with_parts_of_names(cli):
     [
         ("guess hugh, wire, bo, revenge", "could be Book Binder or Boarding House"),
         ("guess hugh, wyre, pub, revenge", "Did you mean Piano Wire?"),
-        ("guess hugh, wire", "A Guess names Suspect, Item, Location and Motive"),
+        ("guess hugh, wire", "has no Location or Motive"),
         ("guess hugh, wire, pub, revenge\nwait\nguess hugh, wire, pub, debtor", "Wait until day 2."),
         ("wiat", "Did you mean wait?"),
         ("\0\1", "not a text file"),
@@ -57,3 +57,19 @@ def test_a_fortnight_brings_leads(cli, setting, leads):
 def test_a_bad_setting_is_refused(cli):
     result = cli("play", "--set", "decoy=any")
     assert (result.exit_code, "Did you mean decoys?" in result.stderr) == (1, True)
+
+
+def test_the_notebook_knows_what_the_player_does(cli):
+    lines = cli("play", "--seed", 1, input="wait\nnotebook\n").stdout
+    assert "With 1 Lead and 0 Guesses, 396 of 1,296 Crimes are possible." in lines
+
+
+def test_gear_and_stats(cli):
+    settings = ["--set", "gear_rate=1", "--set", "gear_kinds=Warrant", "--set", "stat_points=2"]
+    script = (
+        f"spread 0, 2, 0\nguess hugh wire pub revenge\nuse warrant\nwait\nuse warrant {crime_of(cli, 2)}\n"
+    )
+    result = cli("play", "--seed", 2, *settings, input=script)
+    assert result.stderr == "You hold no Gear.\n"
+    assert "You may guess again." in result.stdout
+    assert "Solved in 1 day, with 2 Guesses." in result.stdout

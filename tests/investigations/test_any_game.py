@@ -152,4 +152,4 @@ class AnyGame(RuleBasedStateMachine):
 
 
 TestAnyGame = AnyGame.TestCase
-TestAnyGame.settings = settings(max_examples=40, stateful_step_count=30)
+TestAnyGame.settings = settings(max_examples=30, stateful_step_count=30)

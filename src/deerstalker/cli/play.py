@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import sys
 import textwrap
@@ -15,9 +16,12 @@ import click
 from deerstalker.cli.common import set_option
 from deerstalker.errors import BadInput, DeerstalkerError, Refused
 from deerstalker.game import Chance, Json
-from deerstalker.investigations.names import find
+from deerstalker.investigations.ideas.gear import TARGETED
+from deerstalker.investigations.ideas.stats import STATS
+from deerstalker.investigations.names import find, fitting
+from deerstalker.investigations.phrases import Phrases
 from deerstalker.investigations.sitting import START, Sitting
-from deerstalker.investigations.wording import finding_line, lead_line
+from deerstalker.investigations.wording import finding_line, guess_line, lead_line
 from deerstalker.text import counted, decode, listed, printable
 
 YOU = "You"
@@ -75,7 +79,11 @@ class Solo:
         self.sitting = sitting
         self.settings = sitting.state.settings
         self.finished = False
-        self.commands = {"guess": self.guess, "wait": self.wait, "help": self.help, "quit": self.quit}
+        self.phrases = Phrases(self.settings)
+        extra = [self.use] * bool(self.settings.gear_rate) + [self.spread] * bool(self.settings.stat_points)
+        self.commands = {
+            do.__name__: do for do in (self.guess, self.wait, self.notebook, *extra, self.help, self.quit)
+        }
 
     @property
     def day(self) -> int:
@@ -104,7 +112,14 @@ class Solo:
             case "opened" if event["new_deck"]:
                 say("The deck has run out. Later Leads come from a new one, with new decoys.")
             case "guessed":
-                say(f"Guess: {', '.join(event['values'].values())} -> {event['reply']}", indent="  ")
+                say(guess_line(event), indent="  ")
+            case "gear_gained":
+                dropped = f", and drop your {listed(event['discarded'])}" if event["discarded"] else ""
+                say(f"You find Gear instead of a Lead: {event['gear']}{dropped}.")
+            case "gear_used" if event["gear"] == "Fingerprint Kit":
+                say("Your next Guess will be told its exact number of matches.")
+            case "stats_spread":
+                say(", ".join(f"{stat.title()} {points}" for stat, points in event["stats"].items()) + ".")
             case "cooled":
                 say("You may guess again.")
             case "game_ended":
@@ -113,13 +128,7 @@ class Solo:
                 self.finished = True
 
     def guess(self, text: str) -> None:
-        parts, kinds = [part.strip() for part in text.split(",")], self.settings.guessed
-        if len(parts) != len(kinds):
-            raise BadInput(f"A Guess names {listed(kinds)}, with commas between.")
-        table = self.settings.clue_types
-        values = {
-            kind: find(part, table[kind], kind, partly=True) for kind, part in zip(kinds, parts, strict=True)
-        }
+        values = self.phrases.guess(text)
         allowed = datetime.fromisoformat(self.sitting.view(YOU)["me"]["may_guess_at"])
         if allowed > self.sitting.now:
             raise Refused(f"It is too soon to guess. Wait until day {-((START - allowed) // DAY)}.")
@@ -137,6 +146,41 @@ class Solo:
                 self.sitting.now = tomorrow
             self.sitting.step(tomorrow)
         say(f"Day {self.day}.")
+
+    def notebook(self, _: str) -> None:
+        # A game without the notebook never loads numpy.
+        from deerstalker.cli.deduce import show
+        from deerstalker.investigations import deduce
+
+        book = deduce(self.sitting.view(YOU))
+        for entry in book.evidence.entries:
+            say(entry.text, indent="  ")
+        show(book)
+
+    def use(self, text: str) -> None:
+        if not (held := self.sitting.view(YOU)["gear"]["held"][YOU]):
+            raise Refused("You hold no Gear.")
+        words = text.split() or [""]
+        size = 2 if words[1:] and fitting(" ".join(words[:2]), held) else 1
+        gear, rest = (
+            find(" ".join(words[:size]), set(held), "Gear of yours called", partly=True),
+            " ".join(words[size:]),
+        )
+        details: Json = {}
+        if gear in TARGETED:
+            raise Refused(f"There is no rival to use {gear} on.")
+        if gear == "Informant":
+            details = {"clue_type": find(rest, self.settings.clue_types, "Clue Type", partly=True)}
+        elif gear != "Fingerprint Kit":
+            details = {"values": self.phrases.guess(rest) if gear == "Warrant" else self.phrases.plain(rest)}
+        self.sitting.act(YOU, {"type": "use_gear", "gear": gear, **details})
+
+    def spread(self, text: str) -> None:
+        if len(points := re.findall(r"[^\s,]+", text)) != len(STATS):
+            raise BadInput("Give three numbers: your Insight, Legwork and Clout.")
+        if self.sitting.view(YOU)["stats"]["spreads"]:
+            raise Refused("Your stats are set for this Crime.")
+        self.sitting.act(YOU, {"type": "spread", **dict(zip(STATS, points, strict=True))})
 
     def help(self, _: str) -> None:
         settings, scale = self.settings, self.settings.scale
@@ -156,6 +200,17 @@ class Solo:
             indent="  ",
         )
         say("wait      a day passes" + (" and brings a Lead" if settings.leads == "on" else ""), indent="  ")
+        say("notebook  see what your evidence proves", indent="  ")
+        if "use" in self.commands:
+            say(
+                "use GEAR  as in: use informant CLUE TYPE, use glass LEAD, use kit, use warrant GUESS",
+                indent="  ",
+            )
+        if "spread" in self.commands:
+            say(
+                f"spread INSIGHT, LEGWORK, CLOUT  ({settings.stat_points} points, at most 2 each)",
+                indent="  ",
+            )
         say("help      show this again", indent="  ")
         say("quit      give up and see the Crime", indent="  ")
 

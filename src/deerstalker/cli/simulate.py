@@ -1,0 +1,130 @@
+"""`deerstalker simulate`: the lab."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deerstalker.cli import lab_report
+from deerstalker.cli.common import (
+    format_option,
+    print_document,
+    print_json,
+    read_values,
+    set_option,
+    sweep_option,
+)
+from deerstalker.cli.progress import progress
+from deerstalker.errors import BadInput
+from deerstalker.investigations import BOTS, Figures, simulate
+
+MAX_RUNS = 200
+# What can be swept besides the game's settings.
+_OPTIONS = ("players", "bot", "sharing", "first_guess_day")
+
+
+@click.command("simulate")
+@click.option("--players", type=int, default=4, show_default=True, metavar="N", help="How many bots play.")
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="NAME",
+    help=f"One of {', '.join(BOTS)}. Several take the seats in turn.  [default: max-posterior]",
+)
+@click.option(
+    "--games", type=int, default=2000, show_default=True, metavar="N", help="How many Crimes they play."
+)
+@click.option("--sharing", is_flag=True, help="Everyone sees every Lead.")
+@click.option(
+    "--first-guess-day", type=int, default=1, show_default=True, metavar="N", help="When guessing starts."
+)
+@set_option("Change a setting, such as decoys=distinct.")
+@sweep_option(
+    "Compare values of a setting, or of players, bot, sharing or first_guess_day: 2..8, or any,distinct."
+)
+@click.option(
+    "--spread",
+    "spreads",
+    multiple=True,
+    metavar="I,L,C",
+    help="Insight, Legwork and Clout, by seat in turn.  [default: random]",
+)
+@click.option(
+    "--seed", type=int, metavar="N", help="Repeat a run. One seed gives the same figures on any workers."
+)
+@click.option("--workers", type=int, metavar="N", help="How many processes play.  [default: every core]")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+@click.option("--real-rules", is_flag=True, help="Do not take the fast path that the plain rules have.")
+@format_option("text", "json", "csv", "html")
+@click.option("-o", "--output", metavar="PATH", help="Write to this file.")
+def command(
+    bots: tuple[str, ...],
+    spreads: tuple[str, ...],
+    settings: dict[str, Any],
+    axes: dict[str, list[Any]],
+    form: str,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Have bots play Investigations, to see how long it lasts and whom it favours."""
+    options["bot"] = [name.strip() for each in bots for name in each.split(",")] or ["max-posterior"]
+    options["spreads"] = [read_values(spread) for spread in spreads]
+    options["seed"] = secrets.randbelow(1_000_000) if options["seed"] is None else options["seed"]
+    if prod(map(len, axes.values())) > MAX_RUNS:
+        raise BadInput(f"A sweep may have {MAX_RUNS} runs at most. Sweep fewer values.")
+    sweep = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    calls = [_arguments(options, settings | inputs) for inputs in sweep]
+    if output:
+        _require_writable(output)
+    for call in calls[1:]:  # so that a slip in a late run does not cost the earlier ones
+        trial: dict[str, Any] = call | {"games": 1, "cluster": None}
+        simulate(**trial)
+
+    played: list[int] = [0]
+
+    def count(games: int) -> None:
+        played[0] += games
+
+    with progress(lambda: f"Played {played[0]:,} of {options['games'] * len(calls):,} games"):
+        runs = [(inputs, simulate(**call, progress=count)) for inputs, call in zip(sweep, calls, strict=True)]
+    _print(runs, form, output)
+
+
+def _arguments(options: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    changes = {name.replace("-", "_"): value for name, value in changes.items()}
+    if "bot" in changes:
+        changes["bot"] = str(changes["bot"])
+    settings = {name: value for name, value in changes.items() if name not in _OPTIONS}
+    return options | {name: changes[name] for name in _OPTIONS if name in changes} | {"settings": settings}
+
+
+def _require_writable(path: str) -> None:
+    """Refuse now, rather than after a long run, without touching what is there."""
+    target = Path(path)
+    if path != "-" and (
+        target.is_dir() or not os.access(target if target.exists() else target.parent, os.W_OK)
+    ):
+        raise BadInput(f"{path} cannot be written. Name a file in a folder that you can write to.")
+
+
+def _print(runs: list[tuple[dict[str, Any], Figures]], form: str, output: str | None) -> None:
+    if form == "json":
+        answers = [{"inputs": lab_report.plain(inputs), **figures.to_dict()} for inputs, figures in runs]
+        answer = {"runs": answers} if runs[0][0] else runs[0][1].to_dict()
+        if output:
+            print_document(json.dumps(answer) + "\n", output)
+        else:
+            print_json(answer)
+    elif form == "text" and not output:
+        click.echo(lab_report.text(runs), nl=False)
+    else:
+        draw = {"csv": lab_report.csv, "html": lab_report.html}.get(form)
+        print_document(draw(runs) if draw else lab_report.text(runs, for_file=True), output)

@@ -1,0 +1,125 @@
+"""The lab: bots play many Crimes, and figures come back."""
+
+from __future__ import annotations
+
+import pickle
+import secrets
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import cycle, islice
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from deerstalker.errors import BadInput
+from deerstalker.forms import Form, checked
+from deerstalker.investigations.bots import BOTS, Bot
+from deerstalker.investigations.commands import MAX_PLAYERS
+from deerstalker.investigations.ideas.stats import Points
+from deerstalker.investigations.lab import batched, real
+from deerstalker.investigations.lab.figures import Figures
+from deerstalker.investigations.lab.plan import Plan, Tally
+from deerstalker.investigations.lab.workers import cluster as dask_cluster
+from deerstalker.investigations.lab.workers import cores, local
+from deerstalker.investigations.names import find
+from deerstalker.investigations.settings import Count, Settings
+
+__all__ = ["Figures", "simulate"]
+
+# Games are handed out in lots of a fixed size, so that figures do not depend on who plays them.
+BATCHED_LOT = 500
+REAL_LOT = 20
+
+
+class _Numbers(Form):
+    players: Annotated[Count, Field(ge=1, le=MAX_PLAYERS)]
+    games: Annotated[Count, Field(ge=1, le=10**10)] = 1
+    first_guess_day: Annotated[Count, Field(ge=0, le=365)]
+    sharing: bool
+    spreads: tuple[tuple[Points, Points, Points], ...]
+    seed: int | None
+    workers: Annotated[Count, Field(ge=1, le=1024)] | None = None
+
+
+def simulate(
+    *,
+    players: int = 4,
+    bot: str | Bot | Sequence[str | Bot] = "max-posterior",
+    games: int = 2000,
+    sharing: bool = False,
+    first_guess_day: int = 1,
+    settings: Mapping[str, Any] | None = None,
+    spreads: Sequence[Sequence[int]] = (),
+    seed: int | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    real_rules: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> Figures:
+    """Have bots play this many games of one Crime each. One seed gives the same figures on any workers.
+
+    `bot` is a name in `BOTS`, a function of (view, random) that gives a Guess, or a list of these, which go
+    round the seats in turn. So do `spreads` of (Insight, Legwork, Clout), which are otherwise random. With
+    `sharing`, everyone sees every Lead. `workers` defaults to every core, and `cluster` is the address of a
+    Dask scheduler. `real_rules` forgoes the fast path. `progress` is told of each lot of games that ends.
+
+    >>> round(simulate(players=8, games=500, sharing=True, bot="detective", seed=1).days.mean, 1)
+    1.0
+    """
+    checked_numbers = {
+        "players": players,
+        "games": games,
+        "first_guess_day": first_guess_day,
+        "sharing": sharing,
+    }
+    numbers = checked(_Numbers, checked_numbers | {"spreads": spreads, "seed": seed, "workers": workers})
+    plan = _plan(numbers, bot, Settings.read(dict(settings or {})))
+    fast = not real_rules and batched.can_play(plan)
+    size, games = BATCHED_LOT if fast else REAL_LOT, numbers.games
+    lots = (range(start, min(games, start + size)) for start in range(0, games, size))
+    count = min(numbers.workers or cores(), -(-games // size)) if _can_travel(plan) else 1
+    tally: Tally = Counter()
+    with dask_cluster(cluster) if cluster else local(count) as crew:
+        for part in crew.each(partial(batched.play if fast else real.play, plan), lots):
+            tally.update(part)
+            if progress:
+                progress(sum(n for key, n in part.items() if key[0] == "solvers"))
+    return Figures(plan, tally, games, fast)
+
+
+def _plan(numbers: _Numbers, bot: str | Bot | Sequence[str | Bot], settings: Settings) -> Plan:
+    wanted = [bot] if isinstance(bot, str) or callable(bot) else list(bot)
+    for what, given in (("bots", wanted), ("spreads", numbers.spreads)):
+        if len(given) > numbers.players:
+            raise BadInput(f"There are more {what} than players: {len(given)} for {numbers.players}.")
+    if not wanted:
+        raise BadInput("Name at least one bot.")
+    if any(not 0 < sum(spread) == settings.stat_points for spread in numbers.spreads):
+        raise BadInput(f"A spread must add up to the setting stat_points, which is {settings.stat_points}.")
+    bots = [each if callable(each) else BOTS[find(each.replace("_", "-"), BOTS, "bot")] for each in wanted]
+    names = {each: name for name, each in BOTS.items()}
+    for each in bots:
+        name = getattr(each, "__name__", "bot")
+        names.setdefault(each, f"{name} {len(names) - len(BOTS) + 1}" if name in names.values() else name)
+    seated = tuple(islice(cycle(bots), numbers.players))
+    spreads = tuple(islice(cycle(numbers.spreads), numbers.players))
+    seed = secrets.randbelow(1_000_000) if numbers.seed is None else numbers.seed
+    return Plan(
+        settings,
+        seated,
+        tuple(map(names.__getitem__, seated)),
+        spreads,
+        numbers.sharing,
+        numbers.first_guess_day,
+        seed,
+    )
+
+
+def _can_travel(plan: Plan) -> bool:
+    """Whether another process could be sent these bots. A lambda or a nested function plays in this one."""
+    try:
+        pickle.dumps(plan.bots)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return False
+    return True

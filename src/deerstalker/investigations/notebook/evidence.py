@@ -1,0 +1,236 @@
+"""What one player knows of one Crime: its JSON form, and the same in numbers for the arithmetic."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from deerstalker.errors import BadInput, TooMuchWork
+from deerstalker.forms import Form, Name, checked
+from deerstalker.game import Json
+from deerstalker.investigations.commands import Label
+from deerstalker.investigations.names import find, fold
+from deerstalker.investigations.settings import Settings, Values
+from deerstalker.investigations.wording import finding_line, guess_line, lead_line
+from deerstalker.text import listed
+
+MAX_ENTRIES = 2000
+
+Word = Annotated[Name, BeforeValidator(lambda word: str(word) if type(word) is int else word)]
+Shown = Annotated[list[Word] | None, BeforeValidator(lambda v: [v] if isinstance(v, str | int) else v)]
+
+
+class _Entry(Form):
+    ignore: bool = False
+
+
+class Lead(_Entry):
+    """One delivered card. A list of values is a vague one, and null a smudged one."""
+
+    investigation: Word
+    values: dict[Name, Shown]
+    label: Label | None = None
+    deck: Annotated[int, Field(ge=1)] = 1
+    deal: Annotated[int, Field(ge=1)] = 1
+    source: Name | None = Field(None, alias="from")
+    maybe_forged: bool = False
+    hunch: Literal["genuine", "planted"] | None = None
+
+
+# The keys of a Lead that ideas add, and weigh.
+MARKS = ("maybe_forged", "hunch")
+
+
+class Guess(_Entry):
+    values: dict[Name, Word]
+    reply: Word
+    by: Name | None = None
+
+
+class Finding(_Entry):
+    """Something certain: whether these values are all `right`, or how many `matches` they have."""
+
+    values: Annotated[dict[Name, Word], Field(min_length=1)]
+    right: bool | None = None
+    matches: Annotated[int, Field(ge=0)] | None = None
+    source: Name = "Finding"
+
+
+class _File(Form):
+    settings: Json = Field(default_factory=dict)
+    clue_types: Any = None
+    lead_types: Any = None
+    leads: list[Any] = Field(default_factory=list)
+    guesses: list[Any] = Field(default_factory=list)
+    findings: list[Any] = Field(default_factory=list)
+    # A view's `me` has these as well.
+    name: Any = None
+    may_guess_at: Any = None
+
+
+class Reading(NamedTuple):
+    """What a Lead showed: for each of its Clue Types, the values that the card may have."""
+
+    first: tuple[int, ...]
+    second: tuple[int, ...]
+    marks: tuple[tuple[str, Any], ...] = ()
+
+
+class Sighting(NamedTuple):
+    """A Lead. Within one deck and `group`, sightings are of different cards unless they share a `label`."""
+
+    axes: tuple[int, int]
+    deck: int
+    group: tuple[str, int] | None
+    label: str | None
+    reading: Reading
+
+
+class Count(NamedTuple):
+    """A Guess or finding: (axis, value) pairs, and a bit for each number of them that may be right."""
+
+    values: tuple[tuple[int, int], ...]
+    allowed: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One piece of evidence, and where to find it: in the list named `part`, or on a line of notes."""
+
+    fact: Sighting | Count
+    part: str
+    number: int
+    text: str
+    line: int | None = None
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" if self.line else f"{self.part}, entry {self.number}"
+
+    def to_dict(self) -> Json:
+        place = {"line": self.line} if self.line else {}
+        return {"in": self.part, "entry": self.number, "text": self.text, **place}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    settings: Settings
+    entries: tuple[Entry, ...]
+    # How anything doubtful was read.
+    notes: tuple[str, ...] = field(default=())
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(map(len, self.settings.clue_types.values()))
+
+
+def read_evidence(data: Any, overrides: Mapping[str, Any] | None = None) -> Evidence:
+    """Evidence from its JSON form, or from the whole of a player's view."""
+    if isinstance(data, dict) and "me" in data:
+        if not isinstance(data["me"], dict):
+            raise BadInput("This is the view of someone with no seat, and it holds no evidence.")
+        data = {key: value for key, value in data["me"].items() if key in _File.model_fields}
+    file = checked(_File, data)
+    table = {key: value for key in ("clue_types", "lead_types") if (value := getattr(file, key)) is not None}
+    settings = read_settings(file.settings | table | dict(overrides or {}))
+    require_few_enough(len(file.leads) + len(file.guesses) + len(file.findings))
+    entries = []
+    for part in ("leads", "guesses", "findings"):
+        for number, raw in enumerate(getattr(file, part), 1):
+            try:
+                entries.append(read_entry(settings, part, number, raw))
+            except BadInput as error:
+                raise BadInput(f"{part}, entry {number}: {error.message}") from None
+    return Evidence(settings, tuple(filter(None, entries)))
+
+
+def require_few_enough(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise TooMuchWork(f"There is too much evidence: the notebook takes {MAX_ENTRIES:,} entries at most.")
+
+
+def read_settings(settings: Json) -> Settings:
+    return _read_settings(json.dumps(settings, default=str))
+
+
+@lru_cache(maxsize=32)
+def _read_settings(text: str) -> Settings:
+    return Settings.read(json.loads(text))
+
+
+def read_entry(settings: Settings, part: str, number: int, raw: Any, line: int | None = None) -> Entry | None:
+    """An entry of `leads`, `guesses` or `findings`, or None if it is switched off."""
+    if isinstance(raw, dict) and raw.get("ignore") is True:
+        return None
+    read = _lead if part == "leads" else _guess if part == "guesses" else _finding
+    fact, text = read(settings, raw)
+    return Entry(fact, part, number, text, line)
+
+
+def _lead(settings: Settings, raw: Any) -> tuple[Sighting, str]:
+    lead, table = checked(Lead, raw), settings.clue_types
+    named = {settings.clue_type(kind): shown for kind, shown in lead.values.items()}
+    pair = next((pair for pair in settings.pairs if set(pair) == set(named)), None)
+    if pair is None or len(lead.values) != 2:
+        raise not_a_lead_type(settings, named)
+    if [] in named.values() or not any(named.values()):
+        raise BadInput("A Lead shows at least one value, and a list of values cannot be empty.")
+    shown = {kind: [find(value, table[kind], kind) for value in named[kind] or ()] for kind in pair}
+    first, second = (tuple(sorted({table[k].index(v) for v in shown[k] or table[k]})) for k in pair)
+    marks = tuple((key, value) for key in MARKS if (value := getattr(lead, key)))
+    group = (lead.investigation, lead.deal) if settings.draw == "return" else None
+    label = f"{lead.investigation}:{fold(lead.label)}" if lead.label else None
+    sighting = Sighting(axes_of(settings, pair), lead.deck, group, label, Reading(first, second, marks))
+    return sighting, lead_line(vars(lead) | {"values": {kind: shown[kind] or None for kind in pair}})
+
+
+def not_a_lead_type(settings: Settings, kinds: Iterable[str]) -> BadInput:
+    known = "; ".join(" and ".join(pair) for pair in settings.pairs[:12]) or "none"
+    return BadInput(f"{listed(kinds) or 'Nothing'} is not a Lead type. The Lead types are: {known}.")
+
+
+def axes_of(settings: Settings, pair: tuple[str, str]) -> tuple[int, int]:
+    kinds = list(settings.clue_types)
+    return kinds.index(pair[0]), kinds.index(pair[1])
+
+
+def _guess(settings: Settings, raw: Any) -> tuple[Count, str]:
+    guess = checked(Guess, raw)
+    values, reply = settings.guess(guess.values), find(guess.reply, dict.fromkeys(settings.scale), "reply")
+    return Count(numbered(settings, values), reply_bits(settings)[reply]), guess_line(
+        {"values": values, "reply": reply}
+    )
+
+
+def reply_bits(settings: Settings) -> dict[str, int]:
+    """For each reply, a bit for each number of matches that draws it."""
+    return {
+        reply: sum(1 << n for n, word in enumerate(settings.scale) if word == reply)
+        for reply in settings.scale
+    }
+
+
+def _finding(settings: Settings, raw: Any) -> tuple[Count, str]:
+    finding = checked(Finding, raw)
+    values = settings.values(finding.values)
+    if (finding.right is None) == (finding.matches is None):
+        raise BadInput("A finding has either right (true or false) or matches (a number).")
+    if (finding.matches or 0) > len(values):
+        raise BadInput(f"{len(values)} values cannot have {finding.matches} matches.")
+    every = 1 << len(values)
+    allowed = 1 << finding.matches if finding.matches is not None else every if finding.right else every - 1
+    return Count(numbered(settings, values), allowed), finding_line(vars(finding) | {"values": values})
+
+
+def numbered(settings: Settings, values: Values) -> tuple[tuple[int, int], ...]:
+    table = enumerate(settings.clue_types.items())
+    return tuple((axis, column.index(values[kind])) for axis, (kind, column) in table if kind in values)
+
+
+def named(settings: Settings, kinds: Iterable[str], numbers: Iterable[Any]) -> Values:
+    return {kind: settings.clue_types[kind][number] for kind, number in zip(kinds, numbers, strict=True)}

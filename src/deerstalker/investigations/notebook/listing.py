@@ -1,0 +1,70 @@
+"""Every Crime of a small table at once, in floats, for ranking Guesses.
+
+An array here has an axis for each Clue Type and a last one for games, so that the lab can play many together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
+
+import numpy as np
+
+from deerstalker.investigations.notebook.evidence import Count, reply_bits
+from deerstalker.investigations.notebook.likelihood import Array, Axes
+from deerstalker.investigations.settings import Settings
+
+# Tables up to this many Crimes may be listed.
+SMALL = 50_000
+
+
+def along(axes: Axes, table: Array, dimensions: int) -> Array:
+    """A table over (value, value, game), shaped to line up with its two Clue Types."""
+    shape = [1] * dimensions + [table.shape[-1]]
+    shape[axes[0]], shape[axes[1]] = table.shape[:2]
+    return (table if axes[0] < axes[1] else table.swapaxes(0, 1)).reshape(shape)
+
+
+def combined(how: np.ufunc, sizes: Sequence[int], tables: Mapping[Axes, Array], games: int = 1) -> Array:
+    """The product or sum of these tables for each Crime. It may be a read-only view."""
+    # Taking the early Clue Types first keeps all but the last few steps small.
+    parts = [along(axes, tables[axes], len(sizes)) for axes in sorted(tables, key=max)]
+    return np.broadcast_to(reduce(how, parts) if parts else float(how.identity), (*sizes, games))
+
+
+def fitting(sizes: Sequence[int], values: Iterable[tuple[int, int | Array]], allowed: int | Array) -> Array:
+    """Which Crimes match an allowed number of these (axis, value) pairs. Each game may have its own."""
+    cell = np.min_scalar_type(1 << len(sizes))
+    bits = np.ones((), cell)
+    for axis, value in values:
+        doubling = (np.arange(sizes[axis])[:, None] == value).astype(cell) + cell.type(1)
+        bits = bits * doubling.reshape([sizes[axis] if a == axis else 1 for a in range(len(sizes))] + [-1])
+    return (bits & np.asarray(allowed, cell)) != 0  # type: ignore[no-any-return]
+
+
+def fitting_all(sizes: tuple[int, ...], counts: Iterable[Count]) -> Array:
+    fits = np.ones((*sizes, 1), bool)
+    for count in counts:
+        fits &= _fitting(sizes, count) if fits.size <= SMALL else fitting(sizes, *count)
+    return fits
+
+
+@lru_cache(maxsize=256)
+def _fitting(sizes: tuple[int, ...], count: Count) -> Array:
+    return fitting(sizes, *count)
+
+
+def reply_chances(settings: Settings, chances: Array) -> list[Array]:
+    """For each reply, its chance for every Guess at once, from each Guess's chance of being right."""
+    exactly = [chances]
+    # A Clue Type at a time: the Crime either agrees with the Guess there, or has any other value.
+    for axis in range(chances.ndim - 1):
+        missed = [each.sum(axis, keepdims=True) - each for each in exactly]
+        exactly = [missed[0], *map(np.add, missed[1:], exactly), exactly[-1]]
+    masks = reply_bits(settings).values()
+    return [reduce(np.add, (each for n, each in enumerate(exactly) if mask >> n & 1)) for mask in masks]
+
+
+def surprise(chances: Array) -> Array:
+    """Each outcome's share of the entropy, in bits."""
+    return -chances * np.log2(np.maximum(chances, 1e-300))

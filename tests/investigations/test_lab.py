@@ -1,0 +1,229 @@
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from math import hypot
+
+import numpy as np
+import pytest
+from sittings import SMALL
+
+from deerstalker.errors import BadInput, TooMuchWork
+from deerstalker.investigations import BOTS, deduce, simulate
+from deerstalker.investigations.lab import real, workers
+from deerstalker.investigations.lab.batched import _Batch
+
+
+def agree(ours, theirs):
+    return abs(ours[0] - theirs[0]) <= 4 * hypot(ours[1], theirs[1])
+
+
+def likeliest_by_notebook(view, random):
+    return deduce(view).likeliest(1)[0][0]
+
+
+@pytest.mark.parametrize(
+    ("bot", "players", "options", "days"),
+    [
+        ("random-consistent", 4, {}, (5.204, 0.012)),
+        ("naive-count", 1, {}, (6.730, 0.022)),
+        ("naive-bayes", 4, {"sharing": True}, (2.203, 0.009)),
+        ("max-posterior", 4, {}, (3.867, 0.010)),
+        ("max-posterior", 8, {"sharing": True}, (1.151, 0.004)),
+        ("max-posterior", 4, {"settings": {"decoys": "distinct"}}, (4.142, 0.010)),
+        ("max-posterior", 4, {"first_guess_day": 0}, (3.449, 0.009)),
+        ("max-posterior", 4, {"settings": {"leads": "off"}}, (11.807, 0.022)),
+        ("max-information", 4, {"sharing": True, "games": 300}, (2.872, 0.008)),
+    ],
+)
+def test_reference_figures_from_another_simulator(bot, players, options, days):
+    assert agree(
+        simulate(**{"games": 1500} | options, bot=bot, players=players, seed=1, workers=1).days, days
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"players": 3, "bot": ["max-posterior", "random-consistent", "naive-count"]},
+        {
+            "players": 2,
+            "sharing": True,
+            "bot": ["detective", "naive-bayes"],
+            "settings": {"guess_fields": "no_motive"},
+        },
+        {
+            "players": 2,
+            "first_guess_day": 0,
+            "settings": {"clue_types": SMALL, "decoys": "distinct", "guess_cooldown_hours": 24},
+        },
+    ],
+)
+def test_the_fast_path_agrees_with_the_real_rules(options):
+    fast = simulate(**options, games=1500, seed=1, workers=1)
+    slow = simulate(**options, games=160, seed=1, workers=1, real_rules=True)
+    assert (fast.batched, slow.batched) == (True, False)
+    for figure in ("days", "guesses", "ties"):
+        assert agree(getattr(fast, figure), getattr(slow, figure)), figure
+    for figure in ("upsets", "long_shots"):
+        share = getattr(fast, figure).mean
+        assert agree(
+            getattr(fast, figure), (getattr(slow, figure).mean, (share * (1 - share) / 160) ** 0.5 + 0.002)
+        )
+    assert all(map(agree, fast.wins_by_seat, slow.wins_by_seat))
+
+
+@pytest.mark.parametrize("sharing", [False, True])
+def test_the_fast_path_has_the_notebooks_very_chances(sharing):
+    """Statistics could hide a small fault, so each batched position is also rebuilt as evidence."""
+    plan = simulate(players=3, sharing=sharing, bot="detective", games=1).plan
+    batch, table = _Batch(plan, 10, np.random.default_rng(1)), list(plan.settings.clue_types.items())
+    batch.deal_until(3)
+    batch.guess()
+    _, chances = batch.guess()
+    for game in range(10):
+        crime, leads = batch.crime[:, game], []
+        for number, (a, b) in enumerate(batch.pairs):
+            (x, y), history = batch.decoys[number, :, game], int(batch.histories[0, number, game])
+            cards = [(crime[a], crime[b]), (x, crime[b]), (crime[a], y)]
+            for held, times in enumerate(history.to_bytes(8, "little")):
+                for time in range(times if held else 0):
+                    shown = [{table[a][0]: table[a][1][u], table[b][0]: table[b][1][v]} for u, v in cards]
+                    leads += [
+                        {"investigation": f"{held} {time}", "values": shown[n]}
+                        for n in range(3)
+                        if held >> n & 1
+                    ]
+        first, second = (
+            {k: vs[n] for (k, vs), n in zip(table, made[0, :, game], strict=True)} for made, _ in batch.rounds
+        )
+        reply = plan.settings.scale[(batch.rounds[0][0][0, :, game] == crime).sum()]
+        assert len(leads) == (9 if sharing else 3)
+        book = deduce({"leads": leads, "guesses": [{"values": first, "reply": reply}]})
+        assert chances[0, game] == pytest.approx(float(book.chance(second)))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"draw": "deplete", "guess_visibility": "public", "on_solve": "stop"},
+        {"gear_rate": "1/2", "stat_points": 3, "vague_rate": "1/2", "on_solve": "last_call"},
+        {"min_open_hours": 0, "guess_cooldown_hours": 0, "deadlock": "wait"},
+        {"min_open_hours": 7.5, "guess_cooldown_hours": 30, "on_solve": "last_call", "last_call_hours": 0},
+        {"lead_types": [], "clue_types": SMALL},
+    ],
+)
+def test_any_settings_run_and_every_game_is_counted(settings):
+    figures = simulate(players=3, games=8, settings=settings, seed=1, bot=["detective", "naive-bayes"])
+    assert sum(figures.by_day.values()) == sum(figures.solvers.values()) == 8
+    assert sum(wins.mean for wins in figures.wins_by_seat) == pytest.approx(1)
+    assert sum(wins.mean for wins in figures.wins_by_bot.values()) == pytest.approx(1)
+
+
+def test_a_last_call_adds_solvers_and_no_days():
+    first, last = (
+        simulate(games=30, seed=1, real_rules=True, workers=1, settings={"on_solve": rule})
+        for rule in ("first", "last_call")
+    )
+    assert (first.by_day, first.ties < last.ties) == (last.by_day, True)
+
+
+def test_legwork_can_be_given_to_a_seat():
+    figures = simulate(
+        players=2, games=10, seed=1, settings={"stat_points": 2}, spreads=[(0, 2, 0), (2, 0, 0)]
+    )
+    assert any(day % 2 == 0 for day in figures.by_day)
+
+
+@pytest.mark.parametrize(
+    "options", [{"games": 1200}, {"games": 21, "players": 1, "bot": likeliest_by_notebook}]
+)
+def test_one_seed_gives_the_same_figures_on_any_number_of_workers(options):
+    one, two, other = (simulate(**options, seed=s, workers=w).tally for s, w in ((1, 1), (1, 2), (-1, 2)))
+    assert one == two != other
+
+
+def test_a_bot_of_your_own_gets_a_view_and_nothing_else():
+    views = []
+
+    def nosy(view, random):
+        views.append(view)
+        return BOTS["max-posterior"](view, random)
+
+    assert list(simulate(players=2, bot=[nosy, "detective"], games=21, seed=1).wins_by_bot) == [
+        "nosy",
+        "detective",
+    ]
+    assert {view["me"]["name"] for view in views} == {"Seat 1"}
+    assert not any('"crime"' in json.dumps(view) or '"key"' in json.dumps(view) for view in views)
+
+
+def test_a_bot_that_cannot_play_is_stopped(monkeypatch):
+    monkeypatch.setattr(real, "MAX_GUESSES", 5)
+    stubborn = {kind: values[0] for kind, values in SMALL.items()}
+    with pytest.raises(TooMuchWork, match="still unsolved"):
+        simulate(players=1, games=5, bot=lambda *_: stubborn, settings={"clue_types": SMALL}, seed=1)
+    for guess in (stubborn, None):
+        with pytest.raises(BadInput, match="made a bad Guess"):
+            simulate(games=1, bot=lambda *_, guess=guess: guess)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"players": 0}, "players: should be greater"),
+        ({"games": 0}, "games: should be greater"),
+        ({"workers": 0}, "workers"),
+        ({"bot": "detectiv"}, "Did you mean detective"),
+        ({"bot": []}, "at least one bot"),
+        ({"players": 1, "bot": ["detective"] * 2}, "more bots than players"),
+        ({"spreads": [(1, 1, 1)]}, "stat_points"),
+    ],
+)
+def test_bad_options_are_explained(options, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        simulate(**options)
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return f"tcp://127.0.0.1:{server.getsockname()[1]}"
+
+
+def test_a_cluster_that_is_not_there(monkeypatch):
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    with pytest.raises(BadInput, match="No Dask scheduler answers"):
+        simulate(cluster=free_address())
+
+
+def test_a_cluster_gives_the_same_figures_even_if_a_worker_is_killed(tmp_path):
+    from distributed import Client
+
+    address = free_address()
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, *loopback]
+            process = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        dask("scheduler", "--port", address.rpartition(":")[2])
+        victim, _ = (
+            dask("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", tmp_path)
+            for _ in range(2)
+        )
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        played = []
+
+        def kill_midway(games):
+            played.append(games)
+            if len(played) == 4:
+                victim.kill()
+
+        figures = simulate(games=6000, seed=5, cluster=address, progress=kill_midway)
+        assert (victim.wait(10) != 0, sum(played)) == (True, 6000)
+    assert figures.to_dict() == simulate(games=6000, seed=5, workers=1).to_dict()

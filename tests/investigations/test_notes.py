@@ -1,0 +1,156 @@
+import json
+from random import Random
+
+import pytest
+from sittings import Table
+
+from deerstalker.errors import BadInput
+from deerstalker.investigations import deduce, next_move
+from deerstalker.investigations.wording import finding_line, guess_line, lead_line
+
+SHARED = (
+    "Clue Type Hat: Red, Blue, Green\nClue Type Coat: Red, Black and Tan, Green\nLead type: Hat and Coat\n"
+)
+
+
+def read(notes):
+    return [entry.text for entry in deduce(notes).evidence.entries]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Investigation 2: hugh lane + piano wire",
+        "investigation #2 - WIRE, hugh",
+        "Inv. 02: Hugh Lane and Piano Wire.",
+        "inv2 hugh wire",
+        "2: hugh & wire",
+        "- Day 2: Hugh / Piano Wire  # from the host",
+        "1. **Investigation 2**: Hugh Lane was seen with the Piano Wire",
+        "Investigation 2: Suspect: Hugh Lane; Item = Piano Wire",
+        "Investigation 2 (Suspect & Item): “Hugh Lane” + “Piano Wire”",
+        "Your Lead for Investigation 2: Hugh Lane (Suspect), Piano Wire (Item)",
+        "Investigation\u00a02:\thugh\twire (from Bo)",
+        "## Investigation 2\r\n* Lead: hugh + wire",
+        "| 2: hugh | wire |",
+    ],
+)
+def test_ways_to_write_a_lead(line):
+    assert read(line) == ["Investigation 2: Hugh Lane + Piano Wire"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Guess: Hugh, Flour Sack, Pub, Revenge -> strong",
+        "guess 3: hugh sack pub revenge = STRONG!",
+        "Guess #1 - revenge, pub, flour, lane → Strong",
+        "I guessed Hugh with the sack in the pub for revenge and got Strong",
+        "Hugh, sack, pub, rev: strong",
+        "Day 3: guess hugh/sack/pub/revenge (strong)",
+        "Bo's guess: Suspect: Hugh, Item: Sack, Location: Pub, Motive: Revenge. Reply: Strong",
+    ],
+)
+def test_ways_to_write_a_guess(line):
+    assert read(line) == ["Guess: Hugh Lane, Flour Sack, Pub, Revenge -> Strong"]
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("1: Hugh or Marcus was seen at the Chemist or the Pub", "Hugh Lane or Marcus Webb + Chemist or Pub"),
+        ("1: hugh/nadia + chemist/pub", "Hugh Lane or Nadia Gordon + Chemist or Pub"),
+        ("1: ? + debtor", "smudged Suspect + Debtor"),
+        ("1: hugh + wire (Forged?) [genuine]", "Hugh Lane + Piano Wire (may be forged) (hunch: genuine)"),
+        ("Informant: not the pub", "Pub -> wrong"),
+        (SHARED + "1: red + black and tan", "Red + Black and Tan"),
+        (SHARED + "1: red + red", "Red + Red"),
+        (SHARED + "1: Coat: red + green", "Green + Red"),
+        (SHARED + "Investigation 1, Hat and Coat 2: Green + Red", "Green + Red"),
+        (SHARED + "Guess: green, red -> weak", "Green, Red -> Weak"),
+        ("replies: cold, cool, warm, hot, yes\nGuess: hugh, wire, pub, debtor -> hot", "Debtor -> hot"),
+    ],
+)
+def test_less_usual_entries(line, text):
+    [entry] = read(line)
+    assert entry.endswith(text)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("Investigation 2: hugh lane + paino wire", "Did you mean Piano Wire"),
+        ("hguh + wrie", "Did you mean Hugh Lane"),
+        ("Hguh Lnae, Paino Wrie", "Did you mean Hugh Lane"),
+        ("2: mar + wire", "'Suspect: Marcus Webb' or 'Location: Market'"),
+        ("2: hugh + bo", "Book Binder or Boarding House"),
+        ("2: hugh + ?", "could be"),
+        ("2: wire + revenge", "Item and Motive is not a Lead type"),
+        ("2: hugh + nadia", "not a Lead type"),
+        ("2: hugh but not wire", "no name like 'but'"),
+        ("2: hugh, not wire", "no name like 'not'"),
+        ("2: hugh or wire", "different Clue Types"),
+        ("2: hugh", "has 1"),
+        ("I suspect Hugh", "no name like"),
+        ("Investigation 2, Item and Location 1: hugh + wire", "label says"),
+        ("Guess: hugh, wire, pub -> weak", "no Motive"),
+        ("Guess: hugh, wire, pub, revenge", "needs its reply"),
+        ("hugh, wire, pub, revenge", "needs its reply"),
+        ("Guess: hugh, wire, pub, revenge -> stong", "Did you mean Strong"),
+        ("Guess: hugh, wire, pub, revenge -> not strong", "'not'"),
+        ("Guess: hugh, wire, pub, revenge -> weak or strong", "'weak'"),
+        ("Guess: hugh or nadia, wire, pub, revenge -> weak", "single value"),
+        ("Crime 2", "new Crime"),
+        ("decoy = distinct", "Did you mean decoys"),
+        ("decoys = some", "'any' or 'distinct'"),
+        ("x" * 9000, "too long"),
+    ],
+)
+def test_a_doubtful_line_is_refused_by_its_number(line, complaint):
+    with pytest.raises(BadInput, match=complaint) as caught:
+        deduce(f"1: nadia + pub\n\n{line}\n")
+    assert (caught.value.line, caught.value.excerpt) == (3, line)
+
+
+def test_a_name_that_two_types_share_is_not_guessed():
+    with pytest.raises(BadInput, match="'Hat: Red' or 'Coat: Red'"):
+        deduce(SHARED + "1: red + green")
+
+
+@pytest.mark.parametrize(
+    ("notes", "remark"),
+    [
+        ("Case notes\n1: hugh + wire", "Skipped line 1"),
+        ("hugh + wire\nnadia + wire", "No Investigation is named on lines 1 and 2"),
+        ("1: hugh + wire\n1: hugh + wire", "2 different cards"),
+    ],
+)
+def test_an_assumption_is_stated(notes, remark):
+    [note] = deduce(notes).evidence.notes
+    assert remark in note
+
+
+def test_settings_come_from_the_notes_unless_they_are_overridden():
+    notes = "1: hugh + wire\n1: hugh + wire\nDecoys: Distinct"
+    assert (deduce(notes).contradiction, deduce(notes, {"decoys": "any"}).candidates) == (True, 36)
+
+
+@pytest.mark.parametrize("draw", ["return", "deplete"])
+def test_the_referees_wording_reads_back_as_the_same_evidence(draw):
+    table, random = Table(14, gear_rate="1/8", stat_points=2, vague_rate="1/2", draw=draw), Random(1)
+    for _ in range(8):
+        for name in table.state.players:
+            move = next_move(table.view(name), table.now, random, bot=lambda *_: table.values(1))
+            if move and move["type"] in ("spread", "use_gear"):
+                table.act(name, move)
+        table.settle()
+    table.guess("Ann", 2)
+    for name in table.state.players:
+        me = table.me(name)
+        lines = [
+            *map(lead_line, me["leads"]),
+            *map(guess_line, me["guesses"]),
+            *map(finding_line, me["findings"]),
+        ]
+        noted = deduce("\n".join(lines), {"draw": draw})
+        assert (noted.marginals, noted.evidence.notes) == (deduce(json.dumps(me)).marginals, ())
