@@ -29,6 +29,7 @@ PARTS = (
     "api.games",
     "api.seats",
     "api.notices",
+    "pages.frame",
 )
 
 

@@ -1,0 +1,100 @@
+"""What every page shares: templates, static files, posted forms and the error page.
+
+A template extends `base.html`. It is given `root` (what comes before every path), `path` and `static(name)`.
+No page may hold an inline script, style element or style attribute: the Content-Security-Policy refuses them.
+"""
+
+from __future__ import annotations
+
+import mimetypes
+from datetime import datetime
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.datastructures import FormData
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from deerstalker.errors import BadInput
+from deerstalker.figures import percent
+from deerstalker.text import counted, decode, listed
+from deerstalker.web.site import Site
+
+MAX_FIELDS = 5000
+
+_HEADINGS = {
+    401: "That link no longer works",
+    403: "That is not yours to do",
+    404: "Nothing here",
+    429: "One moment",
+    500: "Something went wrong",
+    503: "Try again shortly",
+}
+
+
+def when(moment: str, countdown: bool = False) -> Markup:
+    """A time in UTC, which the page's script puts in the reader's own zone, or as "in 3 hours"."""
+    at = datetime.fromisoformat(moment)
+    return Markup('<time datetime="{}"{}>{}</time>').format(
+        moment, Markup(" data-countdown") if countdown else "", f"{at.day} {at:%b, %H:%M} UTC"
+    )
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("deerstalker.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(when=when, listed=listed, counted=counted, percent=percent)
+
+
+def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
+    root = request.app.state.site.options.root
+    frame = {
+        "root": root,
+        "path": request.scope["path"].removeprefix(root),
+        "static": lambda name: f"{root}/static/{name}",
+    }
+    html = TEMPLATES.get_template(template).render(frame | values)
+    return HTMLResponse(html.encode(errors="replace"), status)
+
+
+def go_to(request: Request, path: str) -> Response:
+    """Send the browser on to one of our pages, so that reloading never posts a form again."""
+    return RedirectResponse(request.app.state.site.options.root + path, 303)
+
+
+async def _posted(request: Request) -> FormData:
+    body = decode(await request.body(), "The form")
+    try:
+        return FormData(list(parse_qsl(body, keep_blank_values=True, max_num_fields=MAX_FIELDS)))
+    except ValueError:
+        raise BadInput(f"A form holds at most {MAX_FIELDS} fields.") from None
+
+
+# A route's parameter `form: Posted` is the form's fields, all of them text.
+Posted = Annotated[FormData, Depends(_posted)]
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    heading = _HEADINGS.get(status, "That did not work")
+    return page(request, "error.html", status, heading=heading, message=message)
+
+
+class _Static(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"  # kept, and checked, so an upgrade shows at once
+        return response
+
+
+def install(app: FastAPI, site: Site) -> None:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse it
+    app.mount("/static", _Static(packages=[("deerstalker.web", "static")]))
+    app.state.error_page = error_page

@@ -1,0 +1,30 @@
+import pytest
+from browsers import assert_usable, faults
+from playwright.sync_api import expect
+
+
+def test_a_wrong_address_gets_a_page_that_says_so(server, visit):
+    page = visit(f"{server.url}/nowhere", expected=[404])
+    expect(page.get_by_role("alert")).to_have_text("There is nothing at this address.")
+    assert_usable(page)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        ("main.append(document.createElement('input'))", "No label"),
+        ("main.style.minWidth = '400px'", "Scrolls sideways"),
+        ("main.style.color = '#888'", "Contrast"),
+    ],
+)
+def test_the_check_of_pages_can_fail(server, visit, spoil, fault):
+    page = visit(f"{server.url}/nowhere", expected=[404])
+    page.evaluate(spoil)
+    assert any(found.startswith(fault) for found in faults(page))
+
+
+def test_static_files_are_kept_and_checked(server):
+    sheet = server.request("GET", "/static/site.css")
+    assert sheet.headers["cache-control"] == "no-cache"
+    again = server.request("GET", "/static/site.css", headers={"If-None-Match": sheet.headers["etag"]})
+    assert again.status_code == 304
