@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -36,3 +38,40 @@ def start_server(tmp_path, request):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Gives the URL of an empty database, on the server in TEST_POSTGRES_URL or else on a private one."""
+    from postgres import Cluster, find_programs, new_database
+
+    if url := os.environ.get("TEST_POSTGRES_URL"):
+        yield lambda: new_database(url)
+    elif find_programs():
+        with Cluster() as cluster:
+            yield lambda: new_database(cluster.url)
+    else:
+        pytest.skip("PostgreSQL is not installed, and TEST_POSTGRES_URL names no server.")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The URL of an empty database of each kind."""
+    sqlite = request.param == "sqlite"
+    return f"sqlite:///{tmp_path / 'games.sqlite'}" if sqlite else request.getfixturevalue("postgres")()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _unskipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _unskipped((yield))
+
+
+def _unskipped(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("TEST_ALLOW_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped here. {report.longrepr[-1]}"
+    return report

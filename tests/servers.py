@@ -33,6 +33,8 @@ from deerstalker.web.games import GAMES
 from deerstalker.web.options import Options
 from deerstalker.web.server import configure, listen
 
+GUESS = {"Suspect": "Hugh Lane", "Item": "Piano Wire", "Location": "Pub", "Motive": "Debtor"}
+
 
 def eventually(check, seconds=15):
     """The first true answer of `check`."""
@@ -41,6 +43,10 @@ def eventually(check, seconds=15):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
     return answer
+
+
+def refusal(response):
+    return response.status_code, response.json()["error"]["message"]
 
 
 def bearer(token):

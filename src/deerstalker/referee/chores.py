@@ -46,7 +46,9 @@ def _each(referee: Referee, timer: Timer, do: Callable[[str], object]) -> bool:
             with suppress(NotFound):
                 do(game_id)
         except Exception as error:  # one broken game must not hold up the others
-            if not isinstance(error, Unavailable):
+            if type(error) is Unavailable:  # it is the database that is broken
+                raise
+            if not isinstance(error, DeerstalkerError):
                 _log.exception("Game %s could not be moved on.", game_id)
             referee.store.set_timer(game_id, timer, referee.clock() + RETRY_AFTER)
     return bool(due)

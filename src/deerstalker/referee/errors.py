@@ -13,3 +13,7 @@ class BadToken(DeerstalkerError):
 
 class Unavailable(DeerstalkerError):
     """The database cannot be used just now."""
+
+
+class UnknownRules(Unavailable):
+    """A game that a newer release made."""

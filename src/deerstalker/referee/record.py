@@ -7,7 +7,6 @@ from deerstalker.referee.log import Log
 
 FORMAT = "deerstalker-record"
 VERSION = 1
-MAX_LOG_BYTES = 64 << 20
 
 
 def publish(log: Log) -> Json:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from deerstalker.errors import BadInput, NotYours
+from deerstalker.errors import BadInput, NotYours, Refused
 from deerstalker.forms import Form, Name, checked
 from deerstalker.game import CLOCK, HOST, TICK, Chance, Game, Json, Seat, event, read_command, stamp
 from deerstalker.referee import record
@@ -108,7 +108,7 @@ class Referee:
         def work(log: Log, holder: Holder, now: datetime) -> T:
             if holder.role == "player" and holder.name not in log.now.seats.taken:
                 used = own_event("link_used", now, holder, public=False)
-                with suppress(Unavailable):  # a full disk need not stop anyone from looking
+                with suppress(Unavailable, Refused):  # a full disk or log need not stop anyone from looking
                     self.store.append(log, [step(now, None, None, [used])])
             return read(log, holder)
 

@@ -14,14 +14,14 @@ from weakref import WeakValueDictionary
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from deerstalker.errors import Refused
-from deerstalker.game import Game, Json
+from deerstalker.game import TICK, Game, Json
 from deerstalker.referee import notices
 from deerstalker.referee.database import Database
-from deerstalker.referee.errors import NotFound, Unavailable
+from deerstalker.referee.errors import NotFound, UnknownRules
 from deerstalker.referee.log import NO_SUCH_GAME, Log, Position
-from deerstalker.referee.record import MAX_LOG_BYTES
 from deerstalker.referee.schema import addresses, games, steps
 
+MAX_LOG_BYTES = 64 << 20
 CACHED_BYTES = 64 << 20
 
 Timer = Literal["due_at", "bots_at"]
@@ -64,7 +64,7 @@ class Store:
             raise NotFound(NO_SUCH_GAME)
         head, kind, rules, name = rows[0]
         if (kind, rules) not in self.kinds:
-            raise Unavailable("This game needs a newer release of deerstalker than this server runs.")
+            raise UnknownRules("This game needs a newer release of deerstalker than this server runs.")
         with self._lock:
             log = self._logs.get(game_id) or Log(game_id, name, self.kinds[kind, rules])
             self._keep(log)
@@ -77,6 +77,8 @@ class Store:
         return log
 
     def _keep(self, log: Log) -> None:
+        if log.gone:
+            return
         self._logs[log.id] = log
         self._cached_bytes += log.size - self._recent.pop(log.id, (log, 0))[1]
         self._recent[log.id] = log, log.size
@@ -95,7 +97,8 @@ class Store:
         bodies = [json.dumps(each, separators=(",", ":"), allow_nan=False) for each in new]
         new = [json.loads(body) for body in bodies]  # so that this process holds just what another would
         size, seen, now = sum(map(len, bodies)), len(log.steps), log.after(new)
-        if log.size + size > MAX_LOG_BYTES:
+        # The clock is let through, since the game could not be read or exported until it had been.
+        if log.size + size > MAX_LOG_BYTES and new[0]["command"] != TICK:
             raise Refused(f"This game's log is full, at {MAX_LOG_BYTES >> 20} MiB. Start another game.")
         due = log.game.deadline(now.state)
         row = {

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import multiprocessing
 import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from multiprocessing.process import BaseProcess
 from types import FrameType
 
 import uvicorn
@@ -84,7 +87,15 @@ def _app_that_stops(options: Options) -> FastAPI:
     for each in (signal.SIGINT, signal.SIGTERM):
         if callable(handler := signal.getsignal(each)):
             signal.signal(each, partial(stop, handler))
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
     return app
+
+
+def _stop_after(parent: BaseProcess) -> None:
+    """A worker that outlived a killed server would keep its port from the next one."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _allow_open_files(wanted: int) -> None:

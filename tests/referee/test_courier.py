@@ -1,0 +1,158 @@
+"""Notices, sent by the real apprise to a mock on loopback."""
+
+import json
+import threading
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from servers import GUESS, eventually, refusal
+
+from deerstalker.errors import BadInput, NotYours
+from deerstalker.game import Chance
+from deerstalker.investigations import GAME
+from deerstalker.referee.courier import RETRY_SECONDS, Courier
+from deerstalker.referee.database import Database, locate
+from deerstalker.referee.links import Links
+from deerstalker.referee.service import Referee
+
+
+class Mock(HTTPServer):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.server.got.append(
+                (self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            )
+            self.server.awake.wait(10)
+            self.send_response(self.server.status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), self.Handler)
+        self.got, self.status, self.awake = [], 200, threading.Event()
+        self.awake.set()
+        self.url = f"json://127.0.0.1:{self.server_port}"
+
+    def heard(self, path):
+        return [message["message"].partition("\n")[0] for to, message in self.got if to == path]
+
+
+@pytest.fixture
+def mock(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Mock() as mock:
+        threading.Thread(target=mock.serve_forever, args=[0.01], daemon=True).start()
+        yield mock
+        mock.shutdown()
+
+
+class Office:
+    """A game whose notices go only when `deliver` is called."""
+
+    def __init__(self, database, mock):
+        self.now = datetime(2027, 1, 1, tzinfo=UTC)
+        self.referee = Referee(database, [GAME], lambda: self.now, Chance(1))
+        self.courier = Courier(self.referee, [mock.url], lambda game_id: f"LINK/{game_id}")
+        made = self.referee.create("investigations", "@everyone", ["Ann", "Bo"], {})
+        self.id, self.tokens = made.id, made.tokens | {"host": made.host_token}
+
+    def subscribe(self, who, url):
+        self.courier.subscribe(self.id, self.tokens[who], url)
+
+    def act(self, who, kind, **fields):
+        return self.referee.act(self.id, self.tokens[who], {"type": kind, **fields})
+
+    def deliver(self, seconds=0):
+        self.now += timedelta(seconds=seconds)
+        self.referee.view(self.id, None)
+        while self.courier.deliver():
+            pass
+
+
+@pytest.fixture
+def office(database, mock):
+    with closing(Database(locate(database))) as opened:
+        yield Office(opened, mock)
+
+
+def test_each_seat_hears_its_own_news_with_a_link_and_no_secret(office, mock):
+    for who in ("Ann", "host"):
+        office.subscribe(who, f"{mock.url}/{who}")
+    office.act("Ann", "guess", values=GUESS)
+    office.act("Ann", "propose", assignment={"Ann": "1", "Bo": "2"})
+    office.act("Bo", "agree", name="Ann")
+    office.deliver(48 * 3600)
+    office.act("Bo", "guess", values=office.referee.store.open(office.id).now.state.case.crime)
+    office.deliver()
+    public = ["Notices for this game will come here.", "An assignment has a quorum in Investigation 1."]
+    solved = "Bo solved Crime 1. Investigation 3 is Open."
+    assert mock.heard("/host") == [*public, "Investigation 2 is Open.", solved]
+    assert mock.heard("/Ann") == [
+        *public,
+        "You may guess again. Your Lead is ready. Investigation 2 is Open.",
+        solved,
+    ]
+    assert {(m["title"], m["message"].partition("\n")[2]) for _, m in mock.got} == {
+        ("@\u200beveryone", f"LINK/{office.id}")
+    }
+
+
+def test_a_failure_is_tried_again_later_and_dropped_in_the_end(office, mock, caplog):
+    mock.status = 307  # which must not be followed
+    office.subscribe("Ann", f"{mock.url}/hunter2")
+    office.deliver()
+    office.deliver(RETRY_SECONDS[0] - 1)
+    assert len(mock.got) == 1
+    for wait in (*RETRY_SECONDS, 3600):
+        office.deliver(wait)
+    assert [path for path, _ in mock.got] == ["/hunter2"] * (len(RETRY_SECONDS) + 1)
+    assert "was dropped" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+def test_an_address_goes_with_its_link(office, mock):
+    office.subscribe("Ann", f"{mock.url}/nosy")
+    token = Links(office.referee).swap(office.id, office.tokens["Ann"])
+    office.deliver(72 * 3600)
+    assert (mock.got, office.courier.address(office.id, token)) == ([], None)
+
+
+def test_only_what_the_operator_allows_is_called(tmp_path, mock):
+    with closing(Database(locate(str(tmp_path / "games.sqlite")))) as opened, Mock() as other:
+        office, elsewhere = Office(opened, mock), other.url.removeprefix("json://")
+        for url in (other.url, f"{mock.url}@{elsewhere}/", f"form://{elsewhere}", ""):
+            with pytest.raises(NotYours, match="only to URLs that start with"):
+                office.subscribe("Ann", url)
+        for rest in ("/?redirect=yes", f"/,{other.url}", f"/ {other.url}", "/../up", "/" + "x" * 1000):
+            with pytest.raises(BadInput):
+                office.subscribe("Ann", mock.url + rest)
+        office.subscribe("Ann", f"{mock.url}/x@{elsewhere}/")
+        office.deliver()
+        assert len(mock.got) == 1
+        office.subscribe("Bo", mock.url)
+        office.courier.allowed = []
+        office.deliver()
+        assert len(mock.got) == 1
+
+
+def test_a_service_that_hangs_never_delays_the_game(start_server, mock):
+    server = start_server(allow_notices=(mock.url,))
+    game = server.game()
+    mock.awake.clear()
+    assert game.request("PUT", "/notices", "Ann", json={"url": f"{mock.url}/Ann"}).status_code == 204
+    eventually(lambda: mock.got)
+    game.agree()
+    assert len(mock.got) == 1  # it is still stuck on the first
+    mock.awake.set()
+    eventually(lambda: len(mock.got) == 2)
+    assert mock.got[1][1]["message"].endswith(f"\n{server.url}/games/{game.id}")
+    assert game.get("/notices", "Ann") == {"available": True, "service": "json"}
+    assert game.request("DELETE", "/notices", "Ann").status_code == 204
+    assert game.get("/notices", "Ann")["service"] is None
+    server.site.courier.allowed = []
+    assert "--allow-notices" in refusal(game.request("PUT", "/notices", "Ann", json={"url": mock.url}))[1]

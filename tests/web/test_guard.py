@@ -1,0 +1,92 @@
+"""What every request must pass."""
+
+from contextlib import ExitStack
+
+import pytest
+from servers import Server, eventually, refusal
+
+from deerstalker.web import limits, streams
+
+NEW_GAME = {"kind": "investigations", "players": ["Ann"]}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("guard") / "games.sqlite")
+    yield server
+    server.close()
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:80", 200), ("[::1]:80", 200), ("evil.example", 403), ("127.0.0.1.example", 403), ("[", 403)],
+)
+def test_a_server_on_loopback_answers_only_to_its_own_names(server, host, status):
+    assert server.request("GET", "/healthz", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Sec-Fetch-Site": "same-origin"}, 201),
+        ({"Origin": "http://localhost:1", "Host": "localhost:1"}, 201),
+        ({"Origin": "http://localhost:2", "Host": "localhost:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_another_sites_page_cannot_post(server, headers, status):
+    assert server.request("POST", "/api/games", json=NEW_GAME, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/api/nothing"])
+def test_every_response_has_a_strict_policy(server, path):
+    headers = server.request("GET", path).headers
+    assert "default-src 'self'" in headers["content-security-policy"]
+    assert "unsafe" not in headers["content-security-policy"]
+    assert headers["cache-control"] == "no-store"
+
+
+def test_a_body_of_unstated_length_is_still_limited(server):
+    chunks = (b" " * 65536 for _ in range(9))
+    assert server.request("POST", "/api/games", content=chunks).status_code == 413
+
+
+def test_a_burst_is_allowed_and_a_flood_is_told_when_to_return(start_server):
+    server = start_server(rate_limit=1)
+    answers = [server.request("GET", "/healthz") for _ in range(limits.BURST_SECONDS + 10)]
+    assert {answer.status_code for answer in answers[: limits.BURST_SECONDS]} == {200}
+    last = next(answer for answer in answers if answer.status_code != 200)
+    assert refusal(last) == (429, "Too many requests have come from your address. Try again in 1 second.")
+    assert last.headers["retry-after"] == "1"
+    assert server.request("GET", "/healthz", headers={"X-Forwarded-For": "127.0.0.2"}).status_code == 200
+
+
+def test_open_streams_are_limited_and_a_closed_one_makes_room(server, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_STREAMS_AN_ADDRESS", 2)
+    game = server.game()
+    with ExitStack() as stack:
+        for _ in range(2):
+            stack.enter_context(game.stream())
+        assert game.request("GET", "/events").status_code == 429
+    eventually(lambda: not server.site.open_streams and not server.referee.store.watched())
+    with game.stream() as events:
+        assert next(events)[0] == 1
+
+
+def test_behind_a_proxy_links_use_the_public_url_and_games_need_the_key(start_server):
+    server = start_server(public_url="https://games.example/club", operator_key="sesame")
+    assert [server.request("POST", "/api/games", key, json=NEW_GAME).status_code for key in (None, "x")] == [
+        401,
+        401,
+    ]
+    for path in ("/api/games", "/club/api/games"):
+        made = server.request("POST", path, "sesame", json=NEW_GAME, headers={"Host": "games.example"}).json()
+        assert made["url"] == f"https://games.example/club/games/{made['id']}"
+
+
+def test_with_no_key_a_stranger_can_make_only_so_many_games(start_server):
+    server = start_server(public_url="https://games.example")
+    for _ in range(limits.GAMES_AN_HOUR):
+        server.game(["Ann"])
+    assert server.request("POST", "/api/games", json=NEW_GAME).status_code == 429
