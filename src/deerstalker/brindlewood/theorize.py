@@ -21,6 +21,19 @@ MYSTERIES = {
 }
 
 
+def kind_of_mystery(complexity: int) -> str:
+    """The kind of mystery that has this Complexity.
+
+    >>> kind_of_mystery(5)
+    'one-shot'
+    """
+    for kind, (_, allowed) in MYSTERIES.items():
+        if complexity in allowed:
+            return kind
+    kinds = [f"{listed(map(str, allowed), 'or')} for {name}" for name, allowed in MYSTERIES.values()]
+    raise BadInput(f"Complexity is {'; '.join(kinds)}.")
+
+
 @dataclass(frozen=True)
 class Rules:
     """The points on which mysteries and printings differ."""

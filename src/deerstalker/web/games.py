@@ -3,9 +3,10 @@
 from typing import Any
 
 from deerstalker import investigations
+from deerstalker.brindlewood import table as brindlewood
 from deerstalker.game import Game
 
 GAMES: tuple[Game[Any], ...] = (
     investigations.GAME,
-    # One line for each game.
+    brindlewood.GAME,
 )

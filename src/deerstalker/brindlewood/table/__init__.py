@@ -1,0 +1,28 @@
+"""A table of Brindlewood Bay, as a game for the referee. The host is the Keeper, and each player a Maven.
+
+Everything on the table is public. The one secret is the key of the next roll.
+"""
+
+from deerstalker.brindlewood.table import audit, events, rules, views
+from deerstalker.brindlewood.table.state import Settings, State
+from deerstalker.game import Game, addressed_to
+
+__all__ = ["GAME", "Settings"]
+
+GAME: Game[State] = Game(
+    kind="brindlewood",
+    version=1,
+    commands=rules.FORMS,
+    blank=rules.BLANK,
+    start=rules.start,
+    decide=rules.decide,
+    apply=events.apply,
+    view=views.view,
+    seen=lambda state, event, seat: event if addressed_to(event, seat) else None,
+    reveals=lambda event: event["type"] == "rolled",
+    deadline=lambda state: None,
+    notices=views.notices,
+    players=lambda state: list(state.players),
+    bot=views.bot,
+    audit=audit.AUDIT,
+)

@@ -1,0 +1,38 @@
+"""What a verifier says of a table."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from deerstalker.brindlewood.table import minutes, rules
+from deerstalker.brindlewood.table.state import State
+from deerstalker.game import HOST, Audit, Chance, Json, Seat
+
+_COMMAND_OF = {kind: command for command, rule in rules.RULES.items() for kind in rule.makes}
+
+
+def objection(state: State, event: Json) -> str | None:
+    """What is wrong with an event since the last roll. It holds its own command, so it is decided again."""
+    kind, now = event["type"], datetime.fromisoformat(event["at"])
+    if kind == "sealed":
+        fresh = state.commitment is None and event["roll"] == state.next("roll")
+        return None if fresh else "A changed key: a new one was sealed before the last was revealed."
+    if kind == "started" and state is rules.BLANK:
+        expected = rules.start(event["players"], event["settings"], now, Chance())[:1]
+    elif kind in _COMMAND_OF and state.commitment:
+        command = {key: event[key] for key in rules.FORMS[_COMMAND_OF[kind]].model_fields if key in event}
+        seat = HOST if event["by"] is None else Seat("player", event["by"])
+        expected = rules.decide(state, seat, command | {"type": _COMMAND_OF[kind]}, now, Chance())
+    else:
+        expected = []
+    return None if expected == [event] else f"The rules do not give this `{kind[:40]}` event here."
+
+
+FAULTS = {
+    "sealed": "A changed key",
+    "key_kept": "A changed key",
+    "rolled": "A changed roll",
+    "raised": "A wrongly raised roll",
+}
+
+AUDIT = Audit(minutes.ruling, objection, FAULTS)

@@ -1,0 +1,140 @@
+"""The table as it is shown, its notices, and a bot that goes along with the others."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from random import Random
+
+from deerstalker.brindlewood.table import minutes, rolls
+from deerstalker.brindlewood.table.state import Entry, Mystery, Roll, State, Table
+from deerstalker.brindlewood.theorize import theorize_odds
+from deerstalker.game import Json, Notice, Seat
+
+# The numbers of Void Clues at which the conspiracy advances. The last opens the Void Mystery.
+CONSPIRACY = (3, 5, 10, 15)
+
+_THROWN = (
+    *("at", "by", "move", "mavens", "mystery", "ability", "mode"),
+    *("dice", "real_dice", "modifier", "total", "commitment", "key"),
+)
+
+
+def view(state: State, seat: Seat) -> Json:
+    table = state.table
+    void = table.clues_of(None)
+    steps = [step - table.settings.early_conspiracy for step in CONSPIRACY]
+    return {
+        "settings": table.settings.model_dump(),
+        "evening": table.evening,
+        "twelve_used": table.twelve_used,
+        "commitment": state.commitment,
+        "mavens": {name: _maven(table, name) for name in state.players},
+        "present": state.present,
+        "mysteries": [_mystery(state, mystery) for mystery in table.open_mysteries],
+        "closed": [_closed(table, mystery) for mystery in table.mysteries.values() if mystery.closed],
+        "void_clues": [{"number": number, "text": table.clues[number].text} for number in void],
+        "conspiracy": {"steps": steps, "reached": sum(step <= len(void) for step in steps)},
+        "rolls": [_roll(table, roll) for roll in table.rolls.values()],
+        "journal": [*map(_entry, state.journal)],
+        "undo": _entry(state.past[-1][0]) if state.past else None,
+        "me": {"name": seat.name} if seat.role == "player" else None,
+    }
+
+
+def _maven(table: Table, name: str) -> Json:
+    sheet = table.sheet(name)
+    return {
+        "abilities": sheet.abilities,
+        "crowns": sheet.crowns,
+        "crowns_left": sheet.crowns_left,
+        "away": sheet.away,
+        "retired": sheet.retired,
+    }
+
+
+def _heading(mystery: Mystery) -> Json:
+    return {key: getattr(mystery, key) for key in ("number", "question", "complexity", "kind")}
+
+
+def _mystery(state: State, mystery: Mystery) -> Json:
+    table, theory, roll = state.table, mystery.theory, mystery.roll
+    case = table.case(mystery)
+    return _heading(mystery) | {
+        "suspects": list(mystery.suspects),
+        "clues": [
+            {
+                "number": number,
+                "text": table.clues[number].text,
+                "void": table.clues[number].mystery is None,
+                "accounted": number in theory.accounted,
+            }
+            for number in table.gathered(mystery)
+        ],
+        "theory": theory.text,
+        "revision": theory.revision,
+        "agreed": [name for name in state.present if name in theory.agreed],
+        "gathered": case.gathered,
+        "needed": case.needed,
+        "accounted": case.accounted,
+        "odds": None if case.obstacle else theorize_odds(case).to_dict(),
+        "obstacle": rolls.obstacle(state, mystery),
+        "stage": "open" if roll is None else "answered" if roll.band else "wrong",
+        "roll": roll and roll.number,
+        "wrong_theories": list(mystery.wrong_theories),
+    }
+
+
+def _closed(table: Table, mystery: Mystery) -> Json:
+    roll = mystery.roll
+    return _heading(mystery) | {
+        "theory": mystery.theory.text,
+        "result": minutes.result(table, roll.thrown, roll.band) if roll and roll.band else None,
+    }
+
+
+def _roll(table: Table, roll: Roll) -> Json:
+    return {
+        "number": roll.number,
+        **{key: roll.thrown[key] for key in _THROWN},
+        "band": roll.band,
+        "result": minutes.result(table, roll.thrown, roll.band),
+        "offers": roll.offers,
+        "raises": roll.raises,
+        "twelve": roll.twelve,
+        "may_crown": rolls.bar_to_crowns(table, roll) is None,
+        "may_twelve": rolls.bar_to_twelve(table, roll) is None,
+    }
+
+
+def _entry(entry: Entry) -> Json:
+    event = entry.event
+    shown = {key: event[key] for key in ("number", "type", "at")} | {
+        "text": entry.text,
+        "undone": entry.undone,
+    }
+    return shown | {"roll": event.get("roll")}
+
+
+def notices(state: State, event: Json) -> list[Notice]:
+    if event["type"] == "mystery_opened":
+        return [Notice(None, "opened", "The Keeper has opened a mystery.")]
+    if event["type"] == "rolled" and event["move"] == "theorize":
+        return [Notice(None, "theorized", "The Mavens have Theorized.")]
+    return []
+
+
+def bot(view: Json, now: datetime, random: Random) -> Json | None:
+    """Agree once another Maven has, and offer a Crown once another has. It never leads."""
+    name = view["me"]["name"]
+    # It would otherwise redo at once whatever the Keeper undid.
+    if name not in view["present"] or any(entry["undone"] for entry in view["journal"][-1:]):
+        return None
+    for mystery in view["mysteries"]:
+        if mystery["stage"] == "open" and mystery["agreed"] and name not in mystery["agreed"]:
+            return {"type": "agree", "mystery": mystery["number"], "revision": mystery["revision"]}
+    left = view["mavens"][name]["crowns_left"]
+    crown = "queen" if left["queen"] else "void" if left["void"] > 1 else None
+    for roll in view["rolls"] if crown else ():
+        if roll["may_crown"] and roll["offers"] and name in {*roll["mavens"]} - {*roll["offers"]}:
+            return {"type": "crown", "roll": roll["number"], "crown": crown}
+    return None
