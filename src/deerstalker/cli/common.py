@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any, TypeVar
 
 import click
 
 from deerstalker.errors import BadInput, DeerstalkerError
 from deerstalker.text import printable
+from deerstalker.typed import read_value, read_values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _EXCERPT_WIDTH = 100
-_LONGEST_SWEEP = 1000
 
 
 def format_option(*formats: str) -> Callable[[F], F]:
@@ -60,62 +58,12 @@ def sweep_option(help: str) -> Callable[[F], F]:
     return click.option("--sweep", "axes", metavar="NAME=A..B", multiple=True, callback=read, help=help)
 
 
-def read_values(text: str) -> list[Any]:
-    """The values of a sweep: `A..B`, `A..B:STEP`, or a list with commas.
-
-    >>> read_values("-1..2"), read_values("0..10:5"), read_values("plain, advantage")
-    ([-1, 0, 1, 2], [0, 5, 10], ['plain', 'advantage'])
-    """
-    if not (span := re.fullmatch(r"([^,]*?)\.\.([^:,]*)(?::(.*))?", text)):
-        return [read_value(value.strip()) for value in text.split(",")]
-    first, last, step = (read_value(part.strip()) for part in span.groups("1"))
-    if (
-        not all(type(number) in (int, Fraction) for number in (first, last, step))
-        or step <= 0
-        or first > last
-    ):
-        raise BadInput(
-            f"{text} is not a range. Write it from low to high, as in 3..9, or 0..1:0.25 with a step."
-        )
-    if (steps := (last - first) // step) >= _LONGEST_SWEEP:
-        raise BadInput(f"{text} has more than {_LONGEST_SWEEP:,} values. Give a step, as in 0..1000:50.")
-    return [first + step * i for i in range(steps + 1)]
-
-
 def split_pair(pair: str) -> tuple[str, str]:
     """The two sides of `NAME=VALUE`."""
     name, equals, value = pair.partition("=")
     if not equals or not name.strip():
         raise click.BadParameter(f"{pair!r} should look like NAME=VALUE.")
     return name.strip(), value.strip()
-
-
-def read_value(text: str) -> Any:
-    """A value as typed: JSON, then a fraction, and otherwise the text itself. Decimals stay exact.
-
-    >>> [read_value(text) for text in ("7", "0.1", "3/4", "True", "plain")]
-    [7, Fraction(1, 10), Fraction(3, 4), True, 'plain']
-    """
-    if text in ("True", "False"):  # as a script spells them
-        return text == "True"
-    try:
-        return json.loads(text, parse_float=_number, parse_constant=str)
-    except (ValueError, RecursionError):
-        pass
-    if re.fullmatch(r"[+-]?\d{1,100}", text):
-        return int(text)
-    if re.fullmatch(r"[+-]?(\d+ */ *\d+|\d*\.\d+)", text):
-        return _number(text.replace(" ", ""))
-    return text
-
-
-def _number(text: str) -> Fraction:
-    if len(text) > 1000 or re.search(r"[eE][+-]?\d{4}", text):
-        raise BadInput(f"{text[:20]} is too long a number.")
-    try:
-        return Fraction(text)
-    except ZeroDivisionError:
-        raise BadInput(f"{text} divides by zero.") from None
 
 
 def print_json(answer: object) -> None:

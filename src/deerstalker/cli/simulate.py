@@ -17,13 +17,13 @@ from deerstalker.cli.common import (
     format_option,
     print_document,
     print_json,
-    read_values,
     set_option,
     sweep_option,
 )
 from deerstalker.cli.progress import progress
 from deerstalker.errors import BadInput
 from deerstalker.investigations import BOTS, Figures, simulate
+from deerstalker.typed import read_values
 
 MAX_RUNS = 200
 # What can be swept besides the game's settings.

@@ -10,12 +10,13 @@ import click
 
 from deerstalker.brindlewood import Advice, Case, Outlook, Rules, TheorizeOdds, advise, theorize_odds, wording
 from deerstalker.brindlewood.moves import TOTALS
-from deerstalker.cli.common import format_option, print_json, read_value, read_values, set_option
+from deerstalker.cli.common import format_option, print_json, set_option
 from deerstalker.cli.progress import progress
 from deerstalker.errors import BadInput
 from deerstalker.figures import decimal, fraction, percent
 from deerstalker.report.exhibit import Cell, Exhibit
 from deerstalker.text import did_you_mean, listed
+from deerstalker.typed import read_value, read_values
 
 _NO_ODDS = ("bands", "correct", "clean", "revelation", "bands_with_crowns", "bands_with_another_clue")
 _QUESTIONS = {

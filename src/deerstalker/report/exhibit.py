@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from deerstalker.figures import Number
+
 
 class Cell(NamedTuple):
     """A table's entry. `bar` draws a bar in place of the text, and `heat` shades it; both run from 0 to 1."""
@@ -13,6 +15,7 @@ class Cell(NamedTuple):
     bar: float | None = None
     heat: float | None = None
     faint: bool = False
+    exact: Number | None = None  # the number that the text rounds
 
 
 class Point(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import keyword
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from markupsafe import Markup, escape
 from deerstalker.report.layout import Section
 from deerstalker.report.svg import plot
 from deerstalker.report.templating import fill, style_sheet
-from deerstalker.script.lexer import Token, tokens
+from deerstalker.script.lexer import colour, tokens
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _TAGS = nh3.ALLOWED_TAGS - {"img", "map", "area"}  # a picture would be fetched from another site
@@ -42,9 +41,3 @@ def highlight(code: str) -> Markup:
         else escape(token.text)
         for token in tokens(code)
     )
-
-
-def colour(token: Token) -> str | None:
-    if token.kind == "word":
-        return "number" if token.text[0].isdigit() else "keyword" if keyword.iskeyword(token.text) else None
-    return {"comment": "comment", "string": "string", "dice": "dice", "band": "dice"}.get(token.kind)

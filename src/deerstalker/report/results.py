@@ -111,7 +111,7 @@ def _chance_rows(
         [
             Cell(label),
             Cell(bar=_length(chance, full)),
-            Cell(percent(chance)),
+            Cell(percent(chance), exact=chance),
             _exact(chance),
             _ways(chance, out_of),
         ]
@@ -162,7 +162,13 @@ def _numbers(name: str, numbers: Sequence[tuple[str, Number]], chances: list[boo
             bar = Cell(bar=_length(number, top)) if alike else Cell()
             whole = number.denominator == 1 and abs(number.numerator) < 10**24
             rows.append(
-                [Cell(label), bar, Cell(rounded(number)), Cell() if whole else _exact(number), Cell()]
+                [
+                    Cell(label),
+                    bar,
+                    Cell(rounded(number), exact=number),
+                    Cell() if whole else _exact(number),
+                    Cell(),
+                ]
             )
     headers = ["", "", "Chance" if all(chances) else "Value", "Fraction", "Ways"]
     return _finish(Exhibit(name, headers, _ends(rows, style.rows)))
@@ -246,7 +252,7 @@ def comparison(rolls: Sequence[tuple[str, DieRoll]], style: Style) -> list[Exhib
     rows = [
         [
             Cell(part.label(style.view)),
-            *[c for p in row for c in (Cell(percent(p), faint=not p), Cell(bar=_length(p, top)))],
+            *[c for p in row for c in (Cell(percent(p), faint=not p, exact=p), Cell(bar=_length(p, top)))],
         ]
         for part, row in zip(bins, chances, strict=True)
     ]

@@ -22,6 +22,11 @@ _MOST_LINES = 8
 class _Figure(NamedTuple):
     number: Number
     is_chance: bool
+    is_exact: bool = True
+
+    @property
+    def exact(self) -> Number | None:
+        return self.number if self.is_exact else None
 
     @property
     def text(self) -> str:
@@ -81,7 +86,7 @@ def _figures(output: Output, view: str) -> dict[str, _Figure]:
             "deviation": deviation(value),
             "median": value.median(),
         }
-        return {label: _Figure(number, False) for label, number in numbers.items()}
+        return {label: _Figure(number, False, label != "deviation") for label, number in numbers.items()}
     if isinstance(value, Outcomes):
         ask = {"exactly": value.pmf, "at-least": value.p_at_least, "at-most": value.p_at_most}[view]
         prefix = "" if view == "exactly" else view.replace("-", " ") + " "
@@ -98,7 +103,11 @@ def _cells(sweep: Sweep, column: Sequence[_Figure | None], shade: bool) -> list[
     numbers = [0, 1] if all(figure.is_chance for figure in known) else [figure.number for figure in known]
     low, span = min(numbers), max(numbers) - min(numbers) or 1
     return [
-        Cell(figure.text, heat=float(Fraction(figure.number - low) / span) if shade else None)
+        Cell(
+            figure.text,
+            heat=float(Fraction(figure.number - low) / span) if shade else None,
+            exact=figure.exact,
+        )
         if figure
         else Cell("" if isinstance(run.result, Report) else OUT_OF_SCOPE, faint=True)
         for figure, run in zip(column, sweep.runs, strict=True)

@@ -5,6 +5,7 @@ Each literal is masked by a string of the same length, which keeps every line an
 
 from __future__ import annotations
 
+import keyword
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -68,6 +69,12 @@ def tokens(code: str) -> Iterator[Token]:
                     kind, text, dice = "word", name[0], None
         yield Token(kind, text, at, dice)
         at += len(text)
+
+
+def colour(token: Token) -> str | None:
+    if token.kind == "word":
+        return "number" if token.text[0].isdigit() else "keyword" if keyword.iskeyword(token.text) else None
+    return {"comment": "comment", "string": "string", "dice": "dice", "band": "dice"}.get(token.kind)
 
 
 _OPERAND = re.compile(r"""[ \t]*(?:[\w("'\[{+\-~]|=(?!=)|\.[0-9])""")
