@@ -30,6 +30,8 @@ PARTS = (
     "api.seats",
     "api.notices",
     "pages.frame",
+    "pages.games",
+    "pages.seats",
 )
 
 

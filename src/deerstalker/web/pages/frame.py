@@ -1,20 +1,22 @@
 """What every page shares: templates, static files, posted forms and the error page.
 
-A template extends `base.html`. It is given `root` (what comes before every path), `path` and `static(name)`.
-No page may hold an inline script, style element or style attribute: the Content-Security-Policy refuses them.
+A template extends `base.html`. It is given `root` (what comes before every path), `path`, `static(name)` and
+the server's `options`. The Content-Security-Policy refuses inline scripts and styles.
 """
 
 from __future__ import annotations
 
 import mimetypes
+import re
 from datetime import datetime
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
+import segno
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from starlette.datastructures import FormData
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -44,6 +46,23 @@ def when(moment: str, countdown: bool = False) -> Markup:
     )
 
 
+def timed(sentence: str) -> Markup:
+    """A sentence from the rules, with each of its times shown as `when` shows one."""
+    return Markup(re.sub(r"20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", _if_a_time, escape(sentence)))
+
+
+def _if_a_time(found: re.Match[str]) -> str:
+    try:
+        return when(found[0])
+    except ValueError:
+        return found[0]
+
+
+def qr_code(url: str) -> str:
+    """A picture of an address, for an `img`."""
+    return str(segno.make_qr(url).svg_data_uri(light="#fff", border=3, omitsize=True))
+
+
 TEMPLATES = Environment(
     loader=PackageLoader("deerstalker.web"),
     autoescape=True,
@@ -51,13 +70,16 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(when=when, listed=listed, counted=counted, percent=percent)
+TEMPLATES.filters.update(
+    when=when, timed=timed, qr_code=qr_code, listed=listed, counted=counted, percent=percent
+)
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     root = request.app.state.site.options.root
     frame = {
         "root": root,
+        "options": request.app.state.site.options,
         "path": request.scope["path"].removeprefix(root),
         "static": lambda name: f"{root}/static/{name}",
     }

@@ -1,0 +1,94 @@
+"""Any game's page: making one, trading its link for a cookie, acting in it and following it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData
+
+from deerstalker.game import Json
+from deerstalker.referee.seats import THE_HOST
+from deerstalker.referee.service import NewGame
+from deerstalker.web.pages import cookies
+from deerstalker.web.pages.cookies import Held
+from deerstalker.web.pages.frame import Posted, go_to, page
+from deerstalker.web.pages.visit import Visiting, command_of, pages_of
+from deerstalker.web.refusals import Answer
+from deerstalker.web.site import Here, Site
+from deerstalker.web.streams import stream
+
+router = APIRouter(include_in_schema=False)
+
+
+def names_in(text: object) -> list[str]:
+    """Names as people list them: one a line or, on a single line, with commas between.
+
+    >>> names_in("Ann, Bo; Cy"), names_in("- Smith, Jr.\\r\\n\\r\\n2. Bo,")
+    (['Ann', 'Bo', 'Cy'], ['Smith, Jr.', 'Bo'])
+    """
+    lines = str(text).strip().splitlines()
+    names = re.split("[,;\t，、]", lines[0]) if len(lines) == 1 else lines
+    return [tidy for name in names if (tidy := re.sub(r"^\s*([-*•]|\d+[.)])\s+", "", name).strip(" \t,;"))]
+
+
+def make(
+    site: Site,
+    request: Request,
+    form: FormData,
+    kind: str,
+    players: Sequence[str],
+    settings: Json,
+    bots: Sequence[str] = (),
+) -> NewGame:
+    """Make the game that a form calls `name`. The form must hold `parts.operator_key(options)`."""
+    site.admit_host(request, str(form.get("_key", "")))
+    cookies.make_room(site, request)
+    name = str(form.get("name", "")).strip() or pages_of(kind).TITLE
+    return site.referee.create(kind, name, players, settings, bots)
+
+
+def welcome_host(site: Site, request: Request, made: NewGame, tab: str = "") -> Response:
+    """Seat this browser as the host of a new game, with everyone's links to hand out."""
+    seat = Held(made.id, THE_HOST, made.host_token)
+    response = go_to(request, seat.path + (f"&tab={tab}" if tab else ""))
+    cookies.hold(site, request, response, seat)
+    cookies.keep_links(site, request, response, made.id, made.invitation_token, *made.tokens.values())
+    return response
+
+
+@router.get("/")
+def home(site: Here, request: Request) -> Response:
+    seats = []
+    for seat in reversed(cookies.held(site, request)):
+        view = site.referee.view(seat.game_id, None)
+        seats.append((seat, view, pages_of(view["kind"])))
+    return page(request, "home.html", seats=seats)
+
+
+@router.get("/games/{id}")
+def game_page(visit: Visiting, link: str | None = None) -> Response:
+    if link is None:
+        return visit.show()
+    token = link.strip(" .,;:!?)]>'\"")  # as a chat may leave it
+    seat = Held(visit.id, visit.site.referee.authenticate(visit.id, token), token)
+    response = go_to(visit.request, seat.path)
+    cookies.hold(visit.site, visit.request, response, seat)
+    return response
+
+
+@router.post("/games/{id}/actions")
+def post_action(visit: Visiting, form: Posted) -> Response:
+    return visit.attempt(form, lambda: visit.act(command_of(form)))
+
+
+@router.get("/games/{id}/events")
+async def follow_game(visit: Visiting) -> Response:
+    return await stream(visit.site, visit.request, visit.id, visit.token)
+
+
+@router.get("/games/{id}/record")
+def download_record(visit: Visiting) -> Response:
+    saved = {"Content-Disposition": f'attachment; filename="record-{visit.id}.json"'}
+    return Answer(visit.site.referee.record(visit.id), headers=saved)
