@@ -69,6 +69,7 @@ public_url_option = option(
     default=REQUESTS_A_SECOND,
     help="Requests a second from one address. 0 is no limit.",
 )
+@option("--playground/--no-playground", default=True, help="Whether visitors may run scripts.")
 def command(lan: bool, host: str | None, anyone_can_host: bool, **chosen: Any) -> None:
     """Referee games, and serve the pages and the API."""
     from deerstalker.referee.courier import read_prefix

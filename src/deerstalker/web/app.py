@@ -29,7 +29,10 @@ PARTS = (
     "api.games",
     "api.seats",
     "api.notices",
+    "api.odds",
     "pages.frame",
+    "pages.playground",
+    "pages.recipes",
     "pages.games",
     "pages.seats",
 )

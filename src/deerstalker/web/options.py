@@ -30,6 +30,8 @@ class Options:
     allow_notices: tuple[str, ...] = ()
     # From one address. 0 is no limit.
     rate_limit: int = REQUESTS_A_SECOND
+    # Whether visitors may run scripts.
+    playground: bool = True
 
     @property
     def is_local(self) -> bool:

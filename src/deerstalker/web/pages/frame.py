@@ -79,6 +79,7 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
     root = request.app.state.site.options.root
     frame = {
         "root": root,
+        "playground": request.app.state.site.options.playground,
         "options": request.app.state.site.options,
         "path": request.scope["path"].removeprefix(root),
         "static": lambda name: f"{root}/static/{name}",

@@ -1,0 +1,102 @@
+"""The lessons, the recipes and the reference. These scripts are our own, so they are run here, and once."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from fastapi import APIRouter, Request, Response
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from deerstalker import recipes
+from deerstalker.referee.errors import NotFound
+from deerstalker.report import html
+from deerstalker.report.results import Style
+from deerstalker.report.templating import style_sheet
+from deerstalker.script import Script
+from deerstalker.script.document import Document
+from deerstalker.script.reference import Entry, entries
+from deerstalker.text import did_you_mean
+from deerstalker.web.pages.frame import page
+from deerstalker.web.playground.showing import shown
+
+router = APIRouter(include_in_schema=False)
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False})
+
+
+class Recipe(NamedTuple):
+    name: str
+    title: str
+    summary: Markup
+    is_lesson: bool
+
+
+@cache
+def shelf() -> list[Recipe]:
+    """The lessons in order, then the recipes. Each is summed up by the paragraph under its title."""
+    found = []
+    for name in recipes.names():
+        source = recipes.source(name)
+        summary = Markup(_MARKDOWN.renderInline(source.split("\n\n")[1]))
+        found.append(Recipe(name, Document(source).title or name, summary, recipes.is_lesson(name)))
+    return found
+
+
+def find(typed: str) -> str:
+    if not (name := recipes.find(typed)):
+        raise NotFound(f"There is no recipe called {typed[:60]}.{did_you_mean(typed, recipes.names())}")
+    return name
+
+
+@cache
+def report_of(name: str) -> Markup:
+    return html.fragment(shown(Script(recipes.source(name)).run(write=lambda _: None), Style()))
+
+
+@router.get("/report.css")
+async def report_style() -> Response:
+    return Response(style_sheet(), media_type="text/css", headers={"Cache-Control": "max-age=300"})
+
+
+@router.get("/recipes")
+def list_recipes(request: Request) -> Response:
+    return page(request, "recipes/index.html", shelf=shelf())
+
+
+@router.get("/recipes/{name}.dice")
+def download_recipe(name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{find(name)}.dice"'}
+    return Response(recipes.source(name), media_type="text/plain", headers=headers)
+
+
+@router.get("/recipes/{name}")
+def read_recipe(request: Request, name: str) -> Response:
+    place = recipes.names().index(find(name))
+    recipe, following = shelf()[place], shelf()[place + 1 : place + 2]
+    values = {"recipe": recipe, "following": following, "report": report_of(recipe.name)}
+    return page(request, "recipes/recipe.html", shelf=shelf(), **values)
+
+
+class _Shown(NamedTuple):
+    entry: Entry
+    text: Markup
+    words: str  # what a search looks through
+
+
+@cache
+def _reference() -> list[_Shown]:
+    return [
+        _Shown(e, Markup(_MARKDOWN.render(e.text)), f"{e.owner}{e.signature} {e.text} {e.section}".lower())
+        for e in entries()
+    ]
+
+
+@router.get("/reference")
+def read_reference(request: Request, q: str = "") -> Response:
+    sections: dict[str, list[tuple[_Shown, bool]]] = {}
+    wanted = q[:200].lower().split()
+    for each in _reference():
+        sections.setdefault(each.entry.section, []).append((each, all(word in each.words for word in wanted)))
+    return page(request, "recipes/reference.html", sections=sections, q=q)

@@ -1,0 +1,137 @@
+"""What a worker can be asked to do. Each job takes JSON's values and gives them back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+from deerstalker import recipes
+from deerstalker.errors import BadInput, DeerstalkerError, TooMuchWork
+from deerstalker.report import html
+from deerstalker.report.formats import render, render_sections
+from deerstalker.report.results import Style
+from deerstalker.script import Budget, Report, Script, editing
+from deerstalker.script.inputs import with_inputs, written
+from deerstalker.script.sweeps import Sweep
+from deerstalker.script.sweeps import sweep as run_sweep
+from deerstalker.typed import read_value, read_values
+from deerstalker.web.playground import limits
+from deerstalker.web.playground.showing import shown, under_a_title
+
+Json = dict[str, Any]
+
+
+class _Runner:
+    """Runs scripts under the playground's limits, and keeps what they print."""
+
+    def __init__(self) -> None:
+        self.printed: list[str] = []
+
+    def __call__(self, script: Script) -> Report:
+        budget = Budget(limits.STEPS, limits.RESULT_BYTES)
+        budget.way_out = limits.WAY_OUT
+        return script.run(budget, self.printed.append)
+
+    def sweep(self, source: str, typed: Mapping[str, str]) -> Report | Sweep:
+        """Run a script, over whichever of the `typed` ranges it still has an input for."""
+        script = Script(source)
+        axes = {name: read_values(values) for name, values in typed.items() if name in script.inputs}
+        return run_sweep(script, axes, run=self) if axes else self(script)
+
+
+def odds(source: str, inputs: Json) -> Json:
+    """What `deerstalker run --format json` prints."""
+    script = Script(source)
+    for name, value in inputs.items():  # JSON carries an exact number as a fraction in a string
+        if _kind(script, name) == "number" and isinstance(value, str) and re.fullmatch(r"-?\d+/\d+", value):
+            inputs[name] = read_value(value)
+    return _Runner()(script.with_inputs(inputs)).to_dict()
+
+
+def report(source: str, view: str, compare: bool, fractions: bool, sweep: Mapping[str, str]) -> Json:
+    """The page that a script makes, or else its problem, and whatever it printed on the way."""
+    runner = _Runner()
+    answer: Json
+    try:
+        result = runner.sweep(source, sweep)
+        page = under_a_title(html.fragment(shown(result, Style(view, compare=compare), fractions)))
+        if len(page) > limits.PAGE_BYTES:
+            raise TooMuchWork("This report is too long to show here. Output less, or download it.")
+        kinds = [output.kind for output in result.outputs] if isinstance(result, Report) else None
+        answer = {"html": page, "empty": kinds == [], "rolls": (kinds or []).count("distribution")}
+    except DeerstalkerError as error:
+        placed = editing.problem(source, error)._asdict() if error.line else {"message": error.message}
+        answer = {"problem": placed}
+    printed = "\n".join(runner.printed)
+    if len(printed) > limits.PRINTED_CHARACTERS:
+        printed = printed[: limits.PRINTED_CHARACTERS] + "\n… and more, which is left out."
+    return answer | {"printed": printed}
+
+
+def download(
+    source: str, view: str, compare: bool, fractions: bool, sweep: Mapping[str, str], form: str
+) -> Json:
+    result, style = _Runner().sweep(source, sweep), Style(view, compare=compare)
+    if form == "csv":
+        text = render(result, form, style)
+        return {"text": text if text.isascii() else "\ufeff" + text}  # Excel needs the mark to read UTF-8
+    return {"text": render_sections(shown(result, style, fractions), form, result.title or "Odds")}
+
+
+def look(source: str, caret: tuple[int, int] | None = None) -> Json:
+    """What the editor shows without a run: colours, controls, and help for the place of the `caret`."""
+    answer: Json = {"colours": editing.colours(source)}
+    with suppress(DeerstalkerError):  # the run will say what is wrong
+        script = Script(source)
+        answer["inputs"] = [
+            {"name": name, "kind": _kind(script, name), "value": _typed(found.value)}
+            for name, found in script.inputs.items()
+        ]
+    if caret:
+        found = editing.hover(source, *caret) or editing.enclosing_call(source, *caret)
+        start, offers = editing.completions(source, *caret)
+        answer["help"] = found and found._asdict()
+        answer["completion"] = {"typed": caret[1] - start, "offers": [offer._asdict() for offer in offers]}
+    return answer
+
+
+def set_inputs(source: str, values: Mapping[str, str]) -> Json:
+    """The script with the literals of some inputs rewritten, from what was typed into their controls."""
+    script = Script(source)
+    read = {name: text if _kind(script, name) == "string" else _value(text) for name, text in values.items()}
+    return {"source": with_inputs(script.document, script.inputs, read)}
+
+
+def _value(text: str) -> Any:
+    if not isinstance(value := read_value(text), int | Fraction):
+        raise BadInput(f"{text[:40]!r} is not a number.")
+    return value
+
+
+def _kind(script: Script, name: str) -> str | None:
+    if name not in script.inputs:
+        return None
+    return {bool: "bool", str: "string"}.get(type(script.inputs[name].value), "number")
+
+
+def _typed(value: Any) -> str:
+    return value if isinstance(value, str) else written(value)
+
+
+JOBS: dict[str, Callable[..., Json]] = {
+    job.__name__: job for job in (odds, report, download, look, set_inputs)
+}
+
+
+def warm_up() -> None:
+    """Load what jobs would otherwise each load for themselves."""
+    for module in ("difflib", "flint"):
+        import_module(module)
+    source = recipes.source("lesson-2")
+    report(source, "exactly", False, False, {})
+    look(source, (0, 0))
+    editing.completions("", 0, 0)

@@ -1,0 +1,50 @@
+"""A result as the site shows it, where there are no command-line options to point to."""
+
+from __future__ import annotations
+
+from deerstalker.figures import fraction
+from deerstalker.report.exhibit import Cell, Exhibit
+from deerstalker.report.layout import Section, sections
+from deerstalker.report.results import Style
+from deerstalker.script import Report
+from deerstalker.script.sweeps import Sweep
+
+_SHORTENED = "Some figures are shortened to fit. The playground's CSV download has them all in full."
+
+
+def shown(result: Report | Sweep, style: Style, fractions: bool = False) -> list[Section]:
+    """The sections of a result, with `fractions` in place of rounded figures if they are wanted."""
+    return [
+        section._replace(
+            exhibits=[_reworded(_in_fractions(each) if fractions else each) for each in section.exhibits]
+        )
+        for section in sections(result, style)
+    ]
+
+
+def under_a_title(fragment: str) -> str:
+    """A report for a page that has a first-level heading of its own."""
+    return str(fragment).replace("<h1", "<h2 class=lead").replace("</h1>", "</h2>")
+
+
+def _reworded(exhibit: Exhibit) -> Exhibit:
+    rows = [
+        [label._replace(text=label.text.replace("; see --rows", "")) if label.faint else label, *rest]
+        for label, *rest in exhibit.rows
+    ]
+    return exhibit._replace(rows=rows, footnote=exhibit.footnote and _SHORTENED)
+
+
+def _in_fractions(exhibit: Exhibit) -> Exhibit:
+    def exactly(cell: Cell) -> Cell:
+        return cell if cell.exact is None else cell._replace(text=fraction(cell.exact))
+
+    kept = [  # a column that only spelt out its neighbour now says the same thing twice
+        i
+        for i, header in enumerate(exhibit.headers)
+        if not i or header != "Fraction" or any(row[i].exact is not None for row in exhibit.rows)
+    ]
+    return exhibit._replace(
+        headers=[exhibit.headers[i] for i in kept],
+        rows=[[exactly(row[i]) for i in kept] for row in exhibit.rows],
+    )

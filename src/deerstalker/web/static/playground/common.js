@@ -1,0 +1,62 @@
+// Small tools for the playground's other modules.
+
+/** An element with these properties and children. Strings become text, never markup. */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** The server's answer. What is thrown has a message that is fit to show. */
+export async function ask(job, request, signal) {
+  const body = request instanceof Blob ? request : JSON.stringify(request);
+  let response, answer;
+  try {
+    response = await fetch(new URL(`../../playground/${job}`, import.meta.url), {method: "POST", body, signal});
+    answer = await response.json();
+  } catch {
+    throw Object.assign(new Error("The server cannot be reached. Your script is still here."), {passing: true});
+  }
+  if (response.ok) return answer;
+  const message = answer.error?.message ?? "The server refused that.";
+  throw Object.assign(new Error(message), {passing: response.status !== 422 && response.status !== 413});
+}
+
+/**
+ * A function that starts `work`, or has it done once more if it is under way. Since only one goes at a time, an
+ * old answer cannot land after a new one. Work that is out of date gets `patience` milliseconds in all, and
+ * is then aborted.
+ */
+export function oneAtATime(work, patience = Infinity) {
+  let current, again = false;
+  return async function start() {
+    if (current) {
+      const {control, began} = current;
+      if (!again && patience < Infinity) setTimeout(() => control.abort(), began + patience - performance.now());
+      again = true;
+      return;
+    }
+    do {
+      [again, current] = [false, {control: new AbortController(), began: performance.now()}];
+      await work(current.control.signal).catch(reportError);
+    } while (again);
+    current = null;
+  };
+}
+
+export function debounced(action, milliseconds) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  };
+}
+
+/** How many entries two strings or lists share at the start, and then how many more at the end. */
+export function shared(one, other) {
+  const most = Math.min(one.length, other.length);
+  let head = 0, tail = 0;
+  while (head < most && one[head] === other[head]) head++;
+  while (head + tail < most && one.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  return [head, tail];
+}

@@ -1,0 +1,82 @@
+// The odds: running the script, and showing its report or what stopped it.
+
+import {ask, make, oneAtATime} from "./common.js";
+import {swept} from "./controls.js";
+import * as editor from "./editor.js";
+
+// Aborting a run costs its worker a restart, so a quick one is left to finish.
+const PATIENCE_MS = 600, RETRY_MS = 4000;
+const [report, message, printed, overlay, views] =
+  ["report", "message", "printed", "overlay", "views"].map((id) => document.getElementById(id));
+const pane = report.closest(".odds"), scroller = report.parentElement;
+let revealing = false, retry;
+
+/** What to ask the server, for the script and the view as they stand. */
+export function request() {
+  const {view, figures, compare} = views.elements;
+  return {
+    source: editor.source(), view: view.value, fractions: figures.value === "fraction", compare: compare.checked,
+    sweep: Object.fromEntries(swept),
+  };
+}
+
+/** Have the next report scroll to its results, if none are in sight. */
+export function reveal() {
+  revealing = true;
+}
+
+export function rewind() {
+  scroller.scrollTop = 0;
+}
+
+export const run = oneAtATime(async (signal) => {
+  const asked = request();
+  clearTimeout(retry);
+  pane.ariaBusy = true;
+  const answer = await ask("report", asked, signal).catch((error) => ({problem: error, printed: ""}));
+  pane.ariaBusy = false;
+  // An outdated report is still a step along the way, as a slider moves. An outdated complaint is not.
+  if (answer.problem && JSON.stringify(asked) !== JSON.stringify(request()) || signal.aborted) return;
+  if (answer.problem?.passing) retry = setTimeout(run, RETRY_MS);
+  editor.mark(answer.problem?.kind ? answer.problem : null);
+  complain(answer.problem);
+  printed.hidden = !answer.printed;
+  printed.lastChild.textContent = answer.printed;
+  if (!answer.problem) draw(answer);
+}, PATIENCE_MS);
+
+function complain(problem) {
+  message.hidden = !problem;
+  report.inert = !!problem;
+  if (!problem) return;
+  message.className = `notice ${problem.kind === "error" ? "bad" : "warn"}`;
+  if (problem.kind !== "error") {
+    message.textContent = problem.passing ? problem.message.replace(/( Try again.*)?$/, " Trying again…") : problem.message;
+    return;
+  }
+  const onclick = () => {
+    document.getElementById("panes").elements.pane.value = "script";
+    editor.goTo(problem);
+  };
+  const link = make("button", {type: "button", className: "quiet", onclick}, `Go to line ${problem.line + 1}`);
+  message.replaceChildren(problem.message, link);
+}
+
+function draw({html, empty, rolls}) {
+  const folds = [...report.querySelectorAll("details")].map(({open}) => open);
+  report.innerHTML = html;  // the server has sanitised it, and the page's policy runs no script in it
+  const fresh = report.querySelectorAll("details");
+  if (fresh.length === folds.length) fresh.forEach((details, i) => { details.open = folds[i]; });
+  if (empty) report.append(make("p", {className: "empty"}, 'No results yet. Add a line such as output("two dice", 2d6).'));
+  overlay.hidden = rolls < 2;
+  if (revealing) showResults();
+  revealing = false;
+}
+
+function showResults() {
+  const view = scroller.getBoundingClientRect();
+  const boxes = [...report.querySelectorAll("figure")].map((figure) => figure.getBoundingClientRect());
+  if (boxes.length && !boxes.some(({top, bottom}) => top < view.bottom - 120 && bottom > view.top + 60)) {
+    scroller.scrollTop += boxes[0].top - view.top - 16;
+  }
+}
