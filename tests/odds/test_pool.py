@@ -79,6 +79,13 @@ def test_a_fold_sees_every_face_in_order(pool, order):
     assert same(pool_fold(pool, 1, step, order=order), listed(pool, rule))
 
 
+def test_folds_of_many_like_dice_match_the_closed_form():
+    pool = dice_pool(60, 3)
+    assert (
+        pool_fold(pool, 0, lambda most, _, count: max(most, count)).chances() == pool.largest_set().chances()
+    )
+
+
 def fingerprint(faces):
     return sum(face * 7**place for place, face in enumerate(faces))
 

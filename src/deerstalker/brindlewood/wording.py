@@ -11,6 +11,22 @@ from deerstalker.figures import Number, decimal, fraction, percent
 from deerstalker.text import counted, listed
 
 ACTIONS = {"roll": "Theorize now", "search": "Look for another Clue", "stop": "Leave the mystery unsolved"}
+ASSUMPTIONS = {
+    "searches": "Meddling rolls there is time for",
+    "attempts": "Theorize rolls there is time for",
+    "mavens": "Mavens at the table",
+    "lift": "Every Maven would spend a Crown on Theorize",
+    "spare": "Further Crowns for Meddling",
+    "ability": "Modifier on Meddling",
+    "mode": "Meddling is rolled",
+    "fit": "Chance that a new Clue fits the theory",
+    "worth": "Worth of a solve on 7-9, 10-11, 12 or more",
+    "search_cost": "Cost of each Meddling roll",
+    "miss_cost": "Cost of Meddling on 6 or less",
+    "snag_cost": "Cost of Meddling on 7-9",
+    "wrong_cost": "Cost of a wrong theory",
+    "crown_cost": "Cost of each Crown",
+}
 NOT_RULES = "These worths and costs are your table's to choose. They are not rules of the game."
 
 
@@ -76,24 +92,8 @@ def when_to_crown(advice: Advice) -> list[str]:
 
 def assumptions(case: Case, outlook: Outlook) -> list[tuple[str, str, str]]:
     """Each input behind the advice: what it means, its value and its setting's name."""
-    meanings = {
-        "searches": "Meddling rolls there is time for",
-        "attempts": "Theorize rolls there is time for",
-        "mavens": "Mavens at the table",
-        "lift": "Every Maven would spend a Crown on Theorize",
-        "spare": "Further Crowns for Meddling",
-        "ability": "Modifier on Meddling",
-        "mode": "Meddling is rolled",
-        "fit": "Chance that a new Clue fits the theory",
-        "worth": "Worth of a solve on 7-9, 10-11, 12 or more",
-        "search_cost": "Cost of each Meddling roll",
-        "miss_cost": "Cost of Meddling on 6 or less",
-        "snag_cost": "Cost of Meddling on 7-9",
-        "wrong_cost": "Cost of a wrong theory",
-        "crown_cost": "Cost of each Crown",
-    }
     values = vars(outlook) | {"lift": "yes" if outlook.lift and case.rules.crowns else "no"}
     values["worth"] = ", ".join(
         map(fraction, outlook.worth if case.rules.reveals else [*outlook.worth[:2], outlook.worth[1]])
     )
-    return [(meaning, str(values[name]), name) for name, meaning in meanings.items()]
+    return [(meaning, str(values[name]), name) for name, meaning in ASSUMPTIONS.items()]

@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import Any
 
 from deerstalker.errors import DiceError
-from deerstalker.odds import patterns, throws
+from deerstalker.odds import pairing, throws
 from deerstalker.odds.bands import Spec
 from deerstalker.odds.checks import flag, function, instance, items, number, wholes, wrong
 from deerstalker.odds.fold import fold
@@ -71,7 +71,7 @@ def middle_of(pool: Pool, keep: int) -> DieRoll:
 
 def paired_wins(a: Pool, b: Pool) -> DieRoll:
     """Sort both pools from the top and pair them off: the number of pairs in which `a` is strictly higher."""
-    return patterns.paired_wins(_pool(a, "a").groups, _pool(b, "b").groups)
+    return pairing.paired_wins(_pool(a, "a").groups, _pool(b, "b").groups)
 
 
 def pool_map(pool: Pool, map_fn: Callable[[list[int]], int], ordered: bool = True) -> DieRoll:

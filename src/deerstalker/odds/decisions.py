@@ -10,18 +10,30 @@ from typing import Any, TypeAlias
 from deerstalker.errors import DiceError
 from deerstalker.odds.asking import finished
 from deerstalker.odds.checks import brief, function, instance, number, wrong
+from deerstalker.odds.exact import dot
 from deerstalker.odds.flow import Flow
-from deerstalker.odds.fold import hashable
-from deerstalker.odds.meter import CALL, arithmetic, current
+from deerstalker.odds.fold import hashable, not_a_state
+from deerstalker.odds.meter import CALL, Meter, arithmetic, current
 from deerstalker.odds.roll import DieRoll
 from deerstalker.odds.rounds import limit_states
 
 # A numerator and a positive denominator. Fraction's own arithmetic would be most of the solver's time.
 Worth: TypeAlias = tuple[int, int]
-Draw: TypeAlias = tuple[tuple[Any, ...], tuple[int, ...]]  # the next states and their weights
-Option: TypeAlias = tuple[Any, Draw, int | Fraction]  # a label, its draw and its cost
 
 _DOING = "finding the best play"
+
+
+class _Draw:
+    """A roll, as the states that it leads to. Many states offer the very same one, which is then shared."""
+
+    __slots__ = ("mean", "targets", "weights")
+
+    def __init__(self, targets: tuple[Any, ...], weights: tuple[int, ...]) -> None:
+        self.targets, self.weights = targets, weights
+        self.mean: Worth | None = None
+
+
+Option: TypeAlias = tuple[Any, _Draw, int | Fraction]  # a label, its draw and its cost
 
 
 class Plan:
@@ -30,8 +42,9 @@ class Plan:
     def __init__(self, start: Hashable, choices: Callable[[Any], Any], worth: Callable[[Any], Any]) -> None:
         self._start, self._choices, self._worth = start, choices, worth
         self._values: dict[Any, Worth] = {}
-        self._best: dict[Any, Option] = {}  # each state comes after all those that it leads to
-        self._means: dict[Draw, Worth] = {}  # many states offer the very same draw
+        self._best: dict[Any, Option] = {}
+        self._draws: dict[tuple[Any, Any], _Draw] = {}
+        self._settled: list[_Draw] = []  # each comes after every draw that it can lead to
         self._solve(start)
 
     def __repr__(self) -> str:
@@ -51,87 +64,93 @@ class Plan:
     def values(self, state: Hashable) -> dict[Any, Fraction]:
         """A dict of what each choice in `state` is worth, less costs, with best play afterwards."""
         self._solve(state)
-        options = self._options(state)
-        return {label: Fraction(*self._mean(draw)) - cost for label, draw, cost in options}
+        meter = current()
+        options = self._options(state, meter)
+        return {
+            label: Fraction(*draw.mean or self._settle(draw, meter)) - cost for label, draw, cost in options
+        }
 
     def map(self, fn: Callable[[Any], int | DieRoll]) -> DieRoll:
         """The DieRoll of `fn(state)` for the state in which best play ends."""
-        flow = Flow(self._start, current())
-        flow.meter.spend(5 * len(self._best), _DOING)
-        for state, (_, (targets, weights), _) in reversed(self._best.items()):
-            if state in flow.weights:
-                flow.pass_on(state, targets, weights, sum(weights))
+
+        def onward(state: Hashable) -> Any:
+            return option[1] if (option := self._best.get(state)) else state
+
+        flow = Flow(onward(self._start), current())
+        flow.meter.spend(5 * len(self._settled), _DOING)
+        for draw in reversed(self._settled):
+            if draw in flow.weights:
+                flow.pass_on(draw, [*map(onward, draw.targets)], draw.weights, sum(draw.weights))
         return finished(*flow.ends(), function(fn, "fn"))
 
     def _solve(self, start: Hashable) -> None:
-        meter, values, means = current(), self._values, self._means
+        meter, values = current(), self._values
         stack = [hashable(meter.vet(start))]
-        open_: dict[Any, list[Option]] = {}  # the states on the way to the one in hand
+        path: dict[Any, list[Option]] = {}  # the states on the way to the one in hand
         while stack:
             if (state := stack.pop()) in values:
                 continue
-            if (options := open_.pop(state, None)) is None:
-                options = self._options(state)
-                waiting = [
-                    to for _, draw, _ in options if draw not in means for to in draw[0] if to not in values
-                ]
-                if waiting:
-                    open_[state] = options
-                    if again := [to for to in waiting if to in open_]:
+            if (options := path.pop(state, None)) is None:
+                options = self._options(state, meter)
+                if waiting := [
+                    to for _, draw, _ in options if not draw.mean for to in draw.targets if to not in values
+                ]:
+                    path[state] = options
+                    if again := [to for to in waiting if to in path]:
                         raise DiceError(
                             f"The state {brief(again[0])} can recur, so best_play cannot work back from the "
-                            "end. "
-                            "Put a count of the turns left in the state."
+                            "end. Put a count of the turns left in the state."
                         )
-                    stack.append(state)
-                    stack += waiting
-                    limit_states(len(values) + len(open_), meter)
+                    stack += [state, *waiting]
+                    limit_states(len(values) + len(path), meter)
                     continue
             if options:
-                self._choose(state, options)
+                self._choose(state, options, meter)
             else:
                 values[state] = number(self._worth(state), "What worth returns").as_integer_ratio()
 
-    def _options(self, state: Hashable) -> list[Option]:
-        offered, meter = self._choices(state), current()
+    def _options(self, state: Hashable, meter: Meter) -> list[Option]:
+        offered = self._choices(state)
         if type(offered) is not dict and not isinstance(offered, Mapping):
             wrong("What choices returns", "a dict", offered)
         options: list[Option] = []
         for label, choice in [*offered.items()]:
-            if not isinstance(choice, (tuple, list)) or not 2 <= len(choice) <= 3:
+            if type(choice) not in (tuple, list) or not 2 <= len(choice) <= 3:
                 wrong(f"The choice {brief(label)}", "(roll, step) or (roll, step, cost)", choice)
             roll, step = choice[0], choice[1]
             if type(roll) is not DieRoll or not callable(step):
                 instance(roll, DieRoll, "A choice's roll")
                 function(step, "A choice's step")
-            meter.spend(200 + CALL * len(roll.weights), _DOING)
-            targets = hashable(tuple(map(meter.vetted(step), roll.values)))
-            options.append((label, (targets, roll.weights), number(choice[2], "A cost") if choice[2:] else 0))
+            meter.spend(150 + CALL * len(roll.weights), _DOING)
+            key = tuple(map(meter.vetted(step), roll.values)), roll.weights
+            try:
+                draw = self._draws.get(key)
+            except TypeError:
+                not_a_state(key[0])
+            if draw is None:
+                draw = self._draws[key] = _Draw(*key)
+            options.append((label, draw, number(choice[2], "A cost") if len(choice) == 3 else 0))
         return options
 
-    def _choose(self, state: Hashable, options: list[Option]) -> None:
-        most: Worth | None = None
+    def _choose(self, state: Hashable, options: list[Option], meter: Meter) -> None:
+        most, best = (-1, 0), options[0]  # minus infinity
         for option in options:
-            top, bottom = self._means.get(option[1]) or self._mean(option[1])
+            top, bottom = option[1].mean or self._settle(option[1], meter)
             if cost := option[2]:
                 top, bottom = top * cost.denominator - cost.numerator * bottom, bottom * cost.denominator
-            if most is None or top * most[1] > most[0] * bottom:  # so a tie goes to the earlier label
-                self._values[state] = most = top, bottom
-                self._best[state] = option
+            if top * most[1] > most[0] * bottom:  # so a tie goes to the earlier label
+                most, best = (top, bottom), option
+        self._values[state], self._best[state] = most, best
 
-    def _mean(self, draw: Draw) -> Worth:
-        targets, weights = draw
-        if len(targets) == 1:
-            return self._values[targets[0]]
-        values = [self._values[target] for target in targets]
-        common = lcm(*{bottom for _, bottom in values})
-        current().spend(arithmetic(len(values) + 4, common.bit_length(), common.bit_length()), _DOING)
-        top = sum(
-            [ways * top * (common // bottom) for ways, (top, bottom) in zip(weights, values, strict=True)]
-        )
-        divisor = gcd(top, bottom := common * sum(weights))
-        self._means[draw] = mean = top // divisor, bottom // divisor
-        return mean
+    def _settle(self, draw: _Draw, meter: Meter) -> Worth:
+        tops, bottoms = zip(*map(self._values.__getitem__, draw.targets), strict=True)
+        common = lcm(*set(bottoms))
+        meter.spend(arithmetic(len(tops) + 4, common.bit_length(), common.bit_length()), _DOING)
+        top = dot(draw.weights, [top * (common // bottom) for top, bottom in zip(tops, bottoms, strict=True)])
+        divisor = gcd(top, bottom := common * sum(draw.weights))
+        draw.mean = top // divisor, bottom // divisor
+        self._settled.append(draw)
+        return draw.mean
 
 
 def best_play(

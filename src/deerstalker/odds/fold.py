@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from math import prod
+from math import factorial, prod
 from typing import Any, NoReturn
 
 from deerstalker.odds.checks import wrong
 from deerstalker.odds.meter import CALL, Meter, arithmetic, current
 from deerstalker.odds.sweep import Group, Lot, Sweep
 
+_MOST_PACKED = 50  # with more dice, the factorials make packing slower than a dict
 _SMALLER_STATE = "Keep less in the state: it should forget whatever can no longer change the result."
 
 
@@ -19,6 +20,9 @@ def fold(
 ) -> dict[Any, int]:
     """The ways to end in each state. `step` is called once for each state, face and set of counts."""
     meter = current()
+    (group, *others) = [group for pool in pools for group in pool]
+    if not others and not group.cards and group.count <= _MOST_PACKED:
+        return _fold_like_dice(group, hashable(start), step, descending, doing, meter)
     sweep = Sweep(pools, descending, doing)
     units = [sweep.base**pool for pool in range(len(pools))]
     states: dict[Any, dict[int, int]] = {hashable(start): {sweep.start: 1}}
@@ -54,6 +58,40 @@ def fold(
                 meter.spend(0, doing, len(after) * 500, _SMALLER_STATE)
         states = after
     return {state: sum(spread.values()) for state, spread in states.items()}
+
+
+def _fold_like_dice(
+    group: Group, start: Hashable, step: Callable[..., Any], descending: bool, doing: str, meter: Meter
+) -> dict[Any, int]:
+    """The same, with one packed table for each state: by the dice left, n! times the product of wᶜ/c!.
+
+    Giving one more die to a face is then a shift and an exact division, for every number left at once.
+    """
+    dice, die = group.count, group.die
+    slot = (factorial(dice) * die.denominator**dice).bit_length()
+    faces = list(zip(die.values, die.weights, strict=True))[:: -1 if descending else 1]
+    states: dict[Any, int] = {start: factorial(dice) << slot * dice}
+    for done, (face, weight) in enumerate(faces, 1):
+        turns = len(states) * (dice + 1)
+        meter.spend(CALL * turns + arithmetic(turns, slot * dice // 2), doing, 0, _SMALLER_STATE)
+        meter.done = done / (len(faces) + 1)
+        none_left = (1 << slot) - 1 if done == len(faces) else None  # the last face takes every die
+        after: dict[Any, int] = {}
+        for state, table in states.items():
+            count = 0
+            while table:
+                if ways := table & none_left if none_left else table:
+                    following = step(state, face, count)
+                    try:
+                        after[following] = after.get(following, 0) + ways
+                    except TypeError:
+                        not_a_state(following)
+                count += 1
+                table = (table >> slot if weight == 1 else (table >> slot) * weight) // count
+            if (size := len(after) * (500 + slot * dice // 16)) > meter.memory:
+                meter.spend(0, doing, size, _SMALLER_STATE)
+        states = after
+    return states
 
 
 def _moves(

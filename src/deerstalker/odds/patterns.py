@@ -1,8 +1,7 @@
-"""Sets, straights and paired dice."""
+"""Sets and straights."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, repeat
 from math import comb
@@ -11,9 +10,8 @@ from operator import mul, sub
 from deerstalker.odds import tables
 from deerstalker.odds.fold import fold
 from deerstalker.odds.meter import arithmetic, spend
-from deerstalker.odds.packing import slot_bytes, unpack
 from deerstalker.odds.roll import DieRoll, from_ways, mix
-from deerstalker.odds.sweep import Group, Sweep, bits, denominator
+from deerstalker.odds.sweep import Group, bits, denominator
 
 
 def all_fair(groups: Sequence[Group]) -> bool:
@@ -90,33 +88,3 @@ def _extend_straight(
         return None, 0, best
     run = run + 1 if last == face + 1 else 1
     return face, run, max(best, run)
-
-
-def paired_wins(first: Sequence[Group], second: Sequence[Group]) -> DieRoll:
-    # At each face the second pool is placed first. Its dice lose to those already waiting for a partner.
-    sweep = Sweep([second, first], descending=True, doing="pairing these pools")
-    sizes = [sum([group.count for group in pool]) for pool in (second, first)]
-    spend(arithmetic(sizes[0] * sizes[1], sweep.bits * min(sizes)), sweep.doing)
-    out_of = denominator([*first, *second])
-    width = slot_bytes(out_of)
-    slot, lead = 8 * width, sizes[1] - sizes[0]
-    wins: dict[int, int] = {sweep.start: 1}
-    for face in sweep.faces:
-        for lot in sweep.showing(face):
-            sweep.pay(wins, lot)
-            after: dict[int, int] = defaultdict(int)
-            unit = lot.unit
-            for at, table in wins.items():
-                waiting = 0 if lot.pool else lead - sweep.left_in(at, 1) + sweep.left_in(at, 0)
-                draws = lot.draws(at // unit % sweep.base)
-                if waiting > 0:
-                    for count, ways in draws:
-                        after[at - count * unit] += table * ways << slot * (
-                            count if count < waiting else waiting
-                        )
-                else:
-                    for count, ways in draws:
-                        after[at - count * unit] += table * ways
-            wins = after
-        wins = sweep.merged(wins)
-    return DieRoll(*tables.from_run(0, unpack(wins[0], width, min(sizes) + 1)), out_of)

@@ -165,7 +165,10 @@ class Pool(Uncertain, Drawn):
 
 
 class DicePool(Pool):
-    """An ordered list of independent dice. Adding a pool or a roll to it gives a larger pool."""
+    """An ordered list of independent dice. Adding a pool or a roll to it gives a larger pool.
+
+    Other arithmetic works on its total, and so do a DieRoll's questions, `map` and `bucket`: `2d6.p_ge(7)`.
+    """
 
     __slots__ = ("in_order",)
 

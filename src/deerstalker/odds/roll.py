@@ -28,7 +28,7 @@ _MIN_VALUE = -MAX_VALUE
 class DieRoll(Uncertain, Drawn):
     """A chance for each of finitely many whole numbers. Every use is a fresh roll: `r + r` is two dice.
 
-    It is held as ascending `values`, their positive `weights`, and the `denominator` that those add up to.
+    In Python it has ascending `values`, their positive `weights`, and the `denominator` that those add up to.
     """
 
     __slots__ = ("_running", "denominator", "values", "weights")
@@ -74,19 +74,19 @@ class DieRoll(Uncertain, Drawn):
     def pmf(self, value: int | DieRoll) -> Fraction:
         """The chance of exactly `value`, which is an int or another, independent roll."""
         below, out_of = self._below(value, 0)
-        return _chance(self._below(value, 1)[0] - below, out_of)
+        return ratio(self._below(value, 1)[0] - below, out_of)
 
     def cdf(self, value: int | DieRoll) -> Fraction:
         """The chance of `value` or less."""
-        return _chance(*self._below(value, 1))
+        return ratio(*self._below(value, 1))
 
     def p_le(self, value: int | DieRoll) -> Fraction:
         """The chance of `value` or less: another name for `cdf`."""
-        return _chance(*self._below(value, 1))
+        return ratio(*self._below(value, 1))
 
     def p_lt(self, value: int | DieRoll) -> Fraction:
         """The chance of less than `value`."""
-        return _chance(*self._below(value, 0))
+        return ratio(*self._below(value, 0))
 
     def p_ge(self, value: int | DieRoll) -> Fraction:
         """The chance of `value` or more.
@@ -96,12 +96,12 @@ class DieRoll(Uncertain, Drawn):
         Fraction(7, 12)
         """
         below, out_of = self._below(value, 0)
-        return _chance(out_of - below, out_of)
+        return ratio(out_of - below, out_of)
 
     def p_gt(self, value: int | DieRoll) -> Fraction:
         """The chance of more than `value`."""
         below, out_of = self._below(value, 1)
-        return _chance(out_of - below, out_of)
+        return ratio(out_of - below, out_of)
 
     def _below(self, limit: int | DieRoll, margin: int) -> tuple[int, int]:
         """The ways for this roll to be under `limit + margin`, and out of how many."""
@@ -132,13 +132,13 @@ class DieRoll(Uncertain, Drawn):
     def mean(self) -> Fraction:
         """The average."""
         self._pay(1)
-        return _chance(dot(self.values, self.weights), self.denominator)
+        return ratio(dot(self.values, self.weights), self.denominator)
 
     def variance(self) -> Fraction:
         """The average squared distance from the mean. Its square root is the standard deviation."""
         self._pay(2)
         squares = dot([value * value for value in self.values], self.weights)
-        return _chance(squares * self.denominator - dot(self.values, self.weights) ** 2, self.denominator**2)
+        return ratio(squares * self.denominator - dot(self.values, self.weights) ** 2, self.denominator**2)
 
     def min(self) -> int:
         """The least possible value."""
@@ -298,12 +298,6 @@ def _operand(value: object, sign: str) -> int:
     if operand.bit_length() > 1000:
         raise TooMuchWork("A roll's values can have at most 100 digits.")
     return operand
-
-
-def _chance(ways: int, out_of: int) -> Fraction:
-    if (bits := out_of.bit_length()) > 500:
-        spend(arithmetic(1, bits, bits), "reducing this fraction")
-    return ratio(ways, out_of)
 
 
 def from_ways(ways: dict[int, int]) -> DieRoll:

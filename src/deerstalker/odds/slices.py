@@ -25,7 +25,7 @@ def close_together(groups: Sequence[Group]) -> bool:
 def packed_slice(groups: Sequence[Group], skip: int, keep: int) -> DieRoll:
     """The total of the `keep` dice that come after the highest `skip`."""
     sweep = Sweep([groups], descending=True, doing=_DOING)
-    low, unkept = sweep.faces[-1], sweep.base - 1 - skip
+    low, unkept = sweep.faces[-1], sweep.size - skip
     length = keep * (sweep.faces[0] - low) + 1
     spend(0, _DOING, keep * storage(length, sweep.bits) // 2)
     out_of = denominator(groups)

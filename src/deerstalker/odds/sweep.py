@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from math import comb, prod
 
 from deerstalker.odds.convolution import binomial
@@ -76,7 +77,10 @@ class Sweep:
         spend(
             sum([300 + 100 * len(group.die.values) for _, group in groups]) * (1 + len(groups) // 20), doing
         )
-        self.base = sum([group.count for _, group in groups]) + 1
+        self.size = sum([group.count for _, group in groups])
+        self.base = self.size + 2
+        # The place value at which each pool's digits start.
+        self._pools: list[int] = [self.base**lots for lots in accumulate(map(len, pools), initial=0)]
         self.lots = [Lot(pool, group, self.base**i, descending) for i, (pool, group) in enumerate(groups)]
         self.start = sum([lot.group.count * lot.unit for lot in self.lots])
         self.faces = sorted({value for _, group in groups for value in group.die.values}, reverse=descending)
@@ -87,7 +91,8 @@ class Sweep:
         return position // lot.unit % self.base
 
     def left_in(self, position: int, pool: int) -> int:
-        return sum([position // lot.unit % self.base for lot in self.lots if lot.pool == pool])
+        """The dice left in a pool: the sum of its digits, found as in casting out nines."""
+        return position % self._pools[pool + 1] // self._pools[pool] % (self.base - 1)
 
     def showing(self, face: int) -> Iterator[Lot]:
         """The lots that can show `face`, each moved on to it in its turn."""
@@ -121,9 +126,10 @@ class Sweep:
 
     def pay(self, tables: dict[int, int], lot: Lot) -> None:
         """Charge for placing `lot` from each position, where each holds a packed table."""
-        moves = [self.left(position, lot) + 1 if lot.rest else 1 for position in tables]
-        digits = sum(
-            [count * table.bit_length() for count, table in zip(moves, tables.values(), strict=True)]
+        unit, base, size = lot.unit, self.base, len(tables) or 1
+        moves = size + sum([position // unit % base for position in tables]) * bool(lot.rest)
+        length, by = (
+            sum(map(int.bit_length, tables.values())) // size,
+            moves // size * lot.weight.bit_length(),
         )
-        by = max(moves, default=0) * lot.weight.bit_length() // 2
-        spend(arithmetic(2 * sum(moves), digits // (sum(moves) or 1), by), self.doing, 100 * len(tables))
+        spend(arithmetic(2 * moves, length, by), self.doing, 100 * size)

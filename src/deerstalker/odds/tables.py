@@ -47,7 +47,7 @@ def tidy(values: Sequence[int]) -> Sequence[int]:
 
 def _stride(values: Sequence[int]) -> int:
     low = values[0]
-    return 0 if len(values) == 1 else 1 if type(values) is range else gcd(*[value - low for value in values])
+    return 1 if len(values) > 1 and values[1] == low + 1 else gcd(*[value - low for value in values])
 
 
 def to_run(values: Sequence[int], weights: Sequence[int], stride: int = 1) -> Sequence[int]:

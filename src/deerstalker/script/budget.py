@@ -21,7 +21,7 @@ MAX_NOTES = 100
 
 _RUNNING = "running this script"
 _STATE_PARTS = frozenset({int, str, Bool, type(None)})
-_KEY_PARTS = _STATE_PARTS | FLOATS | {tuple, range, type(a_kind)}
+_KEY_PARTS = _STATE_PARTS | FLOATS | {tuple, type(a_kind)}
 
 
 class Note(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
 from types import FunctionType, MethodType
@@ -10,6 +11,7 @@ from typing import Any
 
 from deerstalker.errors import BadInput, TooMuchWork
 from deerstalker.figures import digits, scientific
+from deerstalker.odds.exact import reduced
 from deerstalker.odds.meter import active
 
 MAX_DEPTH = 100
@@ -54,11 +56,10 @@ NUMBERS = FLOATS | {int}
 
 
 def marked(number: Fraction, kind: type[Fraction], out_of: int = 1) -> Fraction:
-    copy: Any = object.__new__(kind)  # as in `odds.exact`, the constructor would only repeat the gcd
-    copy._numerator, copy._denominator = number.numerator, number.denominator
-    if kind is Chance:
+    copy = reduced(number.numerator, number.denominator, kind)
+    if isinstance(copy, Chance):
         copy.out_of = out_of
-    return copy  # type: ignore[no-any-return]
+    return copy
 
 
 def read_decimal(text: str) -> Fraction:
@@ -116,9 +117,10 @@ def shown(value: Any, inside: tuple[int, ...] = ()) -> str:
 def float_text(value: Fraction) -> str:
     """The shortest decimal that identifies the nearest 64-bit float."""
     try:
-        return repr(float(value))
+        text = repr(float(value))
     except OverflowError:
         return scientific(value, 16)
+    return format(Decimal(text), "f") if text.endswith("e-05") else text  # Starlark goes one place further
 
 
 def _container(value: Any, inside: tuple[int, ...]) -> str:
