@@ -170,6 +170,11 @@ def test_mistakes_are_placed_and_explained(source, place, complaint):
     assert (error.line, error.column, error.excerpt) == (*place, source.split("\n")[place[0] - 1])
 
 
+def test_one_script_leaves_no_trace_on_the_next():
+    run("\n" * 50 + "x = 1 < 2 and not 3")
+    assert run("output('é', int(1 < 2 and not 0))")["é"] == 1
+
+
 def test_fail_gives_its_message_intact():
     with pytest.raises(ScriptFailed) as caught:
         run("def f():\n    fail('need', 2, [\"more\"])\nf()")

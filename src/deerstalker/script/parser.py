@@ -18,6 +18,8 @@ N = TypeVar("N", bound=ast.AST)
 HIDDEN = "$"
 TOO_DEEP = "This script is nested too deeply. Break the long expression into steps, each with a name."
 
+# Python shares one of each of these among all trees, so they must never be marked or moved.
+_SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
 _REWORDED = {
     "invalid syntax": "This cannot be read here. Look for a missing bracket, comma, colon or operator.",
     "invalid syntax. Perhaps you forgot a comma?": "This cannot be read here. Perhaps a comma is missing?",
@@ -48,7 +50,7 @@ def slots(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, Any]]:
         for field in parent._fields:
             value = getattr(parent, field, None)
             for index, node in enumerate(value) if type(value) is list else ((None, value),):
-                if isinstance(node, ast.AST) and not isinstance(node, ast.expr_context):
+                if isinstance(node, ast.AST) and not isinstance(node, _SHARED):
                     queue.append(node)
                     yield parent, field, index, node
 
