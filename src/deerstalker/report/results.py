@@ -21,8 +21,8 @@ ROWS = 50
 _CHART_COLUMNS = 130
 _TAIL = Fraction(1, 2000)
 _WIDTH = 25  # the longest fraction shown
-_SHORTENED = "Rows are grouped to fit. --rows shows more, and --format json or csv gives every one."
-_TOO_LONG = "… is a fraction too long to show. --format json or csv gives it in full."
+_SHORTENED = "Rows are grouped to fit; JSON and CSV have every one."
+_TOO_LONG = "… is a fraction too long to show; JSON and CSV have it in full."
 
 
 class Style(NamedTuple):
@@ -96,7 +96,7 @@ def _finish(exhibit: Exhibit, shortened: bool = False) -> Exhibit:
         for i in range(len(exhibit.headers))
     ]
     elided = any(row[-2].text == "…" or (wanted[-1] and row[-1].text == "…") for row in exhibit.rows)
-    too_long = _TOO_LONG if wanted[-2] else "The exact fractions are long: --format json or csv gives them."
+    too_long = _TOO_LONG if wanted[-2] else "The exact fractions are long; JSON and CSV have them."
     return exhibit._replace(
         headers=[header for header, keep in zip(exhibit.headers, wanted, strict=True) if keep],
         rows=[[cell for cell, keep in zip(row, wanted, strict=True) if keep] for row in exhibit.rows],
@@ -131,7 +131,7 @@ def _ends(rows: list[list[Cell]], limit: int) -> list[list[Cell]]:
     """The first and last rows of a table that has too many."""
     if len(rows) <= limit:
         return rows
-    gap = [Cell(f"({len(rows) - limit:,} more rows; see --rows)", faint=True), *[Cell()] * (len(rows[0]) - 1)]
+    gap = [Cell(f"({len(rows) - limit:,} more rows)", faint=True), *[Cell()] * (len(rows[0]) - 1)]
     return [*rows[: limit - limit // 3], gap, *rows[len(rows) - limit // 3 :]]
 
 

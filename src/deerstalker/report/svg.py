@@ -15,7 +15,7 @@ from deerstalker.report.templating import fill, style_sheet
 _WIDTH, _PLOT_HEIGHT = 640, 200
 _LEFT, _RIGHT, _TOP = 52, 14, 10
 _LETTER, _LINE = 7.2, 24  # the room for a character and for a line, at the 12-pixel size used throughout
-_LONGEST = 60
+_LONGEST = 70
 
 
 class Drawing(NamedTuple):
@@ -66,6 +66,8 @@ def plot(chart: Chart) -> Drawing:
 
     labels = [_cut(label, 14) for label in chart.labels]
     every = ceil((max(map(len, labels[1:-1] or labels)) + 1.5) * _LETTER / slot)
+    if every > 1:  # a grouped tail's long label would run into its neighbour
+        labels = [label if (len(label) + 1) * _LETTER <= every * slot else "" for label in labels]
     series = []
     for name, points in chart.series:
         marks = [
