@@ -54,3 +54,21 @@ def test_a_bad_file_is_explained(cli, text, line, complaint):
     result = cli("deduce", "-", "--format", "json", input=text)
     error = json.loads(result.stdout)["error"]
     assert (result.exit_code, error.get("line"), complaint in error["message"]) == (1, line, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\n\x1b[32m1: hugh + wire\x1b[0m\ndecoys: Distinct\n```",
+        '// mine\n```json\n{"settings": {"decoys": " Distinct"}, "leads": [{"investigation": 1.0, "values":'
+        '{"item": "piano wire", "suspect": "HUGH LANE"}}]}\n```\n',
+    ],
+)
+def test_evidence_copied_from_a_chat_or_a_terminal(cli, text):
+    assert (
+        json.loads(cli("deduce", "-", "--format", "json", input=text).stdout)["best_probability"] == "1/108"
+    )
+
+
+def test_an_empty_file_is_remarked_on(cli):
+    assert "no evidence" in cli("deduce", "-", input="").stderr

@@ -211,7 +211,8 @@ def _race(runs: Runs) -> Exhibit:
         shares = (
             Fraction(sum(n for day, n in figures.by_day.items() if day <= end), figures.games) for end in days
         )
-        series.append((_label(inputs), [Point(float(share), percent(share)) for share in shares]))
+        label = ", ".join(f"{name}={_said(value)}" for name, value in inputs.items())
+        series.append((label, [Point(float(share), percent(share)) for share in shares]))
     rows = [[Cell(str(day)), *(Cell(points[n].text) for _, points in series)] for n, day in enumerate(days)]
     chart = Chart("lines", [*map(str, days)], series, axis="Day")
     return Exhibit("Games solved so far", ["Day", *(name for name, _ in series)], rows, chart=chart)

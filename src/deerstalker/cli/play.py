@@ -16,6 +16,7 @@ import click
 from deerstalker.cli.common import set_option
 from deerstalker.errors import BadInput, DeerstalkerError, Refused
 from deerstalker.game import Chance, Json
+from deerstalker.investigations import Settings
 from deerstalker.investigations.ideas.gear import TARGETED
 from deerstalker.investigations.ideas.stats import STATS
 from deerstalker.investigations.names import find, fitting
@@ -37,7 +38,7 @@ def command(seed: int | None, settings: dict[str, Any]) -> None:
     Type one command a line: guess SUSPECT, ITEM, LOCATION, MOTIVE; wait; notebook; help; quit.
     """
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    game = Solo(Sitting([YOU], settings | {"on_solve": "stop"}, Chance(seed)))
+    game = Solo(Sitting([YOU], Settings.read(settings | {"on_solve": "stop"}).stored(), Chance(seed)))
     say(f"A Crime has been committed (seed {seed}). Solve it in as few days as you can.")
     game.help("")
     try:
@@ -148,6 +149,8 @@ class Solo:
         say(f"Day {self.day}.")
 
     def notebook(self, _: str) -> None:
+        if self.settings.notebook == "off":
+            raise Refused("This game is played without the notebook.")
         # A game without the notebook never loads numpy.
         from deerstalker.cli.deduce import show
         from deerstalker.investigations import deduce
@@ -176,7 +179,7 @@ class Solo:
         self.sitting.act(YOU, {"type": "use_gear", "gear": gear, **details})
 
     def spread(self, text: str) -> None:
-        if len(points := re.findall(r"[^\s,]+", text)) != len(STATS):
+        if len(points := re.findall(r"[^\s,]+", text)) != len(STATS) or not "".join(points).isdecimal():
             raise BadInput("Give three numbers: your Insight, Legwork and Clout.")
         if self.sitting.view(YOU)["stats"]["spreads"]:
             raise Refused("Your stats are set for this Crime.")

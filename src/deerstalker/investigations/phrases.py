@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from deerstalker.errors import BadInput
 from deerstalker.investigations.names import find, fitting, fold, unknown, words
 from deerstalker.investigations.settings import Settings, Values
 from deerstalker.text import listed, nearest
+
+MAX_WORDS = 200
 
 # Words that join values in a sentence and change nothing. "Not" is never among them.
 _FILLER = frozenset(
@@ -73,6 +76,8 @@ class Phrases:
     def mentions(self, text: str) -> list[Mention]:
         """Each value or list of alternatives in a phrase. A word that is no part of one is an error."""
         left, found = _split(text), list[Mention]()
+        if len(left) > MAX_WORDS:
+            raise BadInput(f"This is too long for one Lead or Guess: it has over {MAX_WORDS} words.")
         tagged, joined = None, False
         while left:
             word = left[0]
@@ -134,7 +139,7 @@ class Phrases:
 
     def _unknown(self, left: Sequence[_Word], kind: str | None) -> BadInput:
         values = self.table[kind] if kind else [value for column in self.table.values() for value in column]
-        return unknown(left[0].text, values, kind or "name like")
+        return unknown(unicodedata.normalize("NFC", left[0].text), values, kind or "name like")
 
     def nearest(self, word: str) -> str | None:
         return nearest(word, {word for key in self._full for word in key}) if len(word) > 3 else None

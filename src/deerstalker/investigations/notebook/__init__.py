@@ -22,8 +22,8 @@ from deerstalker.investigations.settings import Values
 __all__ = ["Notebook", "deduce"]
 
 # Budgets for explanations, which get less precise when they run out, and never wrong.
-REASON_STEPS = 50_000_000
-CONFLICT_STEPS = 400_000_000
+REASON_STEPS = 40_000_000
+CONFLICT_STEPS = 250_000_000
 LIKELIEST = 5
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from deerstalker.errors import TooMuchWork
 from deerstalker.investigations.notebook import listing
-from deerstalker.investigations.notebook.evidence import Count, Entry, Evidence
+from deerstalker.investigations.notebook.evidence import Count, Entry, Evidence, Sighting
 from deerstalker.investigations.notebook.likelihood import tables
 from deerstalker.investigations.notebook.solver import Budget, Posterior
 
@@ -70,6 +70,11 @@ class Doubt:
         return kept
 
 
+def _may_rule_out_alone(fact: Sighting | Count) -> bool:
+    """Only an entry that says "none of these" or "all of these" can, or a Lead with a hunch."""
+    return fact.allowed in (1, 1 << len(fact.values)) if isinstance(fact, Count) else bool(fact.reading.marks)
+
+
 def _lacks(value: tuple[int, int], possible: Possible) -> bool:
     return value not in possible
 
@@ -79,9 +84,7 @@ def reasons(doubt: Doubt, values: Sequence[tuple[int, int]]) -> dict[tuple[int, 
     found: dict[tuple[int, int], list[int]] = {}
     with suppress(TooMuchWork):
         for n in doubt.everything:
-            # One Lead leaves every value possible, unless its hunch says otherwise.
-            fact = doubt.evidence.entries[n].fact
-            if len(found) < len(values) and (isinstance(fact, Count) or fact.reading.marks):
+            if len(found) < len(values) and _may_rule_out_alone(doubt.evidence.entries[n].fact):
                 found = {
                     value: [n] for value in values if value not in doubt.possible(frozenset([n]))
                 } | found

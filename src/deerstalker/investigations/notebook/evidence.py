@@ -21,7 +21,16 @@ from deerstalker.text import listed
 
 MAX_ENTRIES = 2000
 
-Word = Annotated[Name, BeforeValidator(lambda word: str(word) if type(word) is int else word)]
+
+def _word(value: Any) -> str:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return str(int(value))
+    if not isinstance(value, str):
+        raise ValueError("should be a name or a whole number")
+    return value
+
+
+Word = Annotated[Name, BeforeValidator(_word)]
 Shown = Annotated[list[Word] | None, BeforeValidator(lambda v: [v] if isinstance(v, str | int) else v)]
 
 
@@ -160,7 +169,9 @@ def read_settings(settings: Json) -> Settings:
 
 @lru_cache(maxsize=32)
 def _read_settings(text: str) -> Settings:
-    return Settings.read(json.loads(text))
+    settings = json.loads(text)
+    typed = (name for name in ("decoys", "draw", "guess_fields") if isinstance(settings.get(name), str))
+    return Settings.read(settings | {name: fold(settings[name]) for name in typed})
 
 
 def read_entry(settings: Settings, part: str, number: int, raw: Any, line: int | None = None) -> Entry | None:

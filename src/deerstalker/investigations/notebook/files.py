@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from deerstalker.errors import BadInput
+from deerstalker.errors import BadInput, TooMuchWork
 from deerstalker.game import Json
 from deerstalker.investigations.names import unknown, words
 from deerstalker.investigations.notebook.evidence import (
@@ -22,8 +22,11 @@ from deerstalker.investigations.notebook.notes import EXAMPLES, HEADING, Reader
 from deerstalker.investigations.settings import NOTEBOOK_SETTINGS, Settings
 from deerstalker.text import plain_lines, plain_spaces
 
+MAX_CHARACTERS = 1_000_000
 MAX_LINE = 8000
 
+# What comes along with a copy from a terminal or a chat: colour codes, and a fence of backticks.
+_WRAPPING = re.compile(r"\x1b\[[\d;]*m|^ *+```\w* *$", re.MULTILINE)
 _BULLET = re.compile(r"^(?:[-*•–>|]+ ?|\d{1,4}[.)] )+")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//)")
 _SETTING = re.compile(r"(?i)(?:set(?:tings?)?:? )?([a-z_ ]+?) ?([=:]) ?(.+)")
@@ -33,7 +36,13 @@ _LEAD_TYPE = re.compile(r"(?i)lead[ _]type:? (.+?)(?: and |[,+&])(.+)")
 
 def read_file(text: str, overrides: Mapping[str, Any] | None = None) -> Evidence:
     """Evidence from the text of a file, which is JSON if it starts as JSON does."""
-    text = plain_lines(text)
+    if len(text) > MAX_CHARACTERS:
+        raise TooMuchWork(
+            f"This is too long for the notebook, which reads {MAX_CHARACTERS:,} characters at most."
+        )
+    text = _WRAPPING.sub("", plain_lines(text))
+    # Comments above JSON are blanked, not cut, so that line numbers hold.
+    text = re.sub(r"\A(?:[ \t]*+(?:(?:#|//).*+)?\n)++(?=\s*+\{)", lambda top: "\n" * top[0].count("\n"), text)
     if not re.match(r'\s*(\{|\[\s*[{\]"])', plain_spaces(text)):
         return read_notes(text, overrides)
     try:
@@ -42,6 +51,8 @@ def read_file(text: str, overrides: Mapping[str, Any] | None = None) -> Evidence
         excerpt, message = text.split("\n")[error.lineno - 1], f"This is not valid JSON. {error.msg}."
         if re.search("[“”]", excerpt):
             message += ' JSON needs straight quotes (").'
+        elif text[: error.pos].rstrip().endswith(",") or "trailing comma" in error.msg:
+            message += " Is there a comma after the last item?"
         raise BadInput(message, line=error.lineno, column=error.colno, excerpt=excerpt) from None
     except (RecursionError, ValueError):
         raise BadInput("This JSON is nested too deeply, or has too long a number.") from None

@@ -22,6 +22,7 @@ from deerstalker.investigations.phrases import Phrases, readings, settle
 from deerstalker.investigations.settings import Settings
 from deerstalker.text import listed
 
+MAX_SKIPPED = 50
 EXAMPLES = "Investigation 2: Hugh Lane + Piano Wire\nGuess: Hugh, Flour Sack, Pub, Revenge -> Strong"
 
 
@@ -58,7 +59,7 @@ class Reader:
         self.counts: Counter[str] = Counter()
         self.heading: str | None = None
         self.skipped: list[int] = []
-        self.unnumbered: list[Entry] = []
+        self.unnumbered: list[int] = []
         kinds = "|".join(map(re.escape, settings.clue_types))
         self.label = _pattern(rf"[ ,:(–—-]*({kinds}) ?(?:and|&|\+) ?({kinds})\b ?#?(\d*)(?= ?[:)=–—-])")
 
@@ -81,6 +82,8 @@ class Reader:
             self._add_lead(number, investigation or self.heading, line)
         elif not self._is_lead(number, line):
             self.skipped.append(number)
+            if len(self.skipped) > MAX_SKIPPED:
+                raise BadInput("Too many lines are neither Leads nor Guesses. Put # before a remark.")
 
     def _is_lead(self, number: int, line: str) -> bool:
         try:
@@ -103,7 +106,7 @@ class Reader:
         entry = self._add("leads", number, self._lead(line) | {"investigation": name})
         if investigation is None:
             self.entries[-1] = replace(entry, text="Lead" + entry.text.removeprefix(f"Investigation {name}"))
-            self.unnumbered.append(self.entries[-1])
+            self.unnumbered.append(number)
 
     def _lead(self, line: str) -> Json:
         lead: Json = {}
@@ -183,13 +186,13 @@ class Reader:
 
     def doubts(self) -> Iterator[str]:
         """Each reading that the player might not have meant, where it changes the answer."""
+        if not self.entries:
+            yield "There is no evidence here yet."
         if self.skipped:
             yield f"Skipped {_lines(self.skipped)}: no Lead or Guess there."
         sightings = {e.line or 0: e.fact for e in self.entries if isinstance(e.fact, Sighting)}
         of_type = Counter((fact.axes, fact.deck) for fact in sightings.values())
-        doubtful = [
-            n for e in self.unnumbered if of_type[sightings[n := e.line or 0].axes, sightings[n].deck] > 1
-        ]
+        doubtful = [n for n in self.unnumbered if of_type[sightings[n].axes, sightings[n].deck] > 1]
         if doubtful and self.settings.draw == "return":
             yield (
                 f"No Investigation is named on {_lines(doubtful)}, so each such Lead counts as coming from "
@@ -197,7 +200,11 @@ class Reader:
             )
         alike: dict[tuple[Sighting, str], list[int]] = {}
         for entry in self.entries:
-            if isinstance(entry.fact, Sighting) and entry not in self.unnumbered and not entry.fact.label:
+            if (
+                isinstance(entry.fact, Sighting)
+                and entry.line not in self.unnumbered
+                and not entry.fact.label
+            ):
                 alike.setdefault((entry.fact, entry.text), []).append(entry.line or 0)
         for numbers in alike.values():
             if len(numbers) > 1:
