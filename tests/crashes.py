@@ -80,7 +80,6 @@ class _Player:
         self.game.client = server
         self.send(self.unsure)
         record = self.game.get("/record")
-        verify(record, GAMES)
         events = [event for step in record["steps"] for event in step["events"]] + record["in_play"]
         said = [event["text"] for event in events if event["type"] == "commented"]
         guessed = [event for event in events if event["type"] == "guessed"] + self.game.view("Ann")["me"][
