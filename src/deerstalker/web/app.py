@@ -18,7 +18,7 @@ from deerstalker.referee.courier import SENDERS
 from deerstalker.referee.database import Database, locate
 from deerstalker.referee.service import Referee
 from deerstalker.web.games import GAMES
-from deerstalker.web.guard import Guard
+from deerstalker.web.guard import Guard, crashed
 from deerstalker.web.options import Options
 from deerstalker.web.refusals import refuse
 from deerstalker.web.site import Site
@@ -35,6 +35,9 @@ PARTS = (
     "pages.recipes",
     "pages.games",
     "pages.seats",
+    "pages.notebook",
+    "pages.brindlewood.theorize",
+    "pages.brindlewood.forms",
 )
 
 
@@ -50,8 +53,9 @@ def create_app(options: Options, referee: Referee | None = None) -> FastAPI:
     )
     app.state.site = site
     app.add_middleware(Guard, options=options)
-    for kind in (DeerstalkerError, RequestValidationError, HTTPException, Exception):
+    for kind in (DeerstalkerError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, refuse)
+    app.add_exception_handler(Exception, crashed)
     for name in PARTS:
         part = import_module(f"{__package__}.{name}")
         if hasattr(part, "install"):

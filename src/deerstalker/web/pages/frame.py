@@ -9,6 +9,7 @@ from __future__ import annotations
 import mimetypes
 import re
 from datetime import datetime
+from fractions import Fraction
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
 
@@ -71,7 +72,13 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(
-    when=when, timed=timed, qr_code=qr_code, listed=listed, counted=counted, percent=percent
+    when=when,
+    timed=timed,
+    qr_code=qr_code,
+    listed=listed,
+    counted=counted,
+    percent=percent,
+    fraction=Fraction,
 )
 
 

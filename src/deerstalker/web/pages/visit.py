@@ -27,6 +27,7 @@ from deerstalker.web.site import Here
 # `show(visit)`, which gives the page: a template that extends game.html, through `visit.page`.
 KINDS = {
     "investigations": "investigations.page",
+    "brindlewood": "brindlewood.page",
 }
 WATCHING = "none"
 

@@ -1,0 +1,1 @@
+"""Brindlewood Bay's pages: a table, and Theorize with no table at all."""

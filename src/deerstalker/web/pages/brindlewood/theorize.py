@@ -1,0 +1,87 @@
+"""/theorize: three numbers in, odds and advice out. Its address holds all that was typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from deerstalker.brindlewood import Case, Outlook, Rules, wording
+from deerstalker.brindlewood.theorize import kind_of_mystery
+from deerstalker.errors import BadInput, TooMuchWork
+from deerstalker.game import Json
+from deerstalker.text import plain_spaces
+from deerstalker.web.pages.brindlewood.odds import COMPLEXITIES, advice_on, odds_of
+from deerstalker.web.pages.frame import page
+from deerstalker.web.pages.thinking import in_turn
+
+MAX_FIELD = 60
+
+router = APIRouter(include_in_schema=False)
+
+_EXAMPLE = Case(6, 4, 4)
+_DEFAULTS = {
+    "complexity": "6",
+    "gathered": "4",
+    "accounted": "",
+    "minimum_clues": "yes",
+    "crowns": "yes",
+    **{name: value for _, value, name in wording.assumptions(_EXAMPLE, Outlook())},
+}
+
+
+def _value(text: str) -> Any:
+    """A whole number or a switch. Anything else stays text, for the adviser's own checks."""
+    if re.fullmatch(r"[-+]?[0-9]+", text):
+        return int(text)
+    return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower(), text)
+
+
+def _case(typed: Mapping[str, str]) -> Case:
+    complexity, gathered = _value(typed["complexity"]), _value(typed["gathered"])
+    rules = Rules(kind_of_mystery(complexity), _value(typed["minimum_clues"]), _value(typed["crowns"]))
+    return Case(complexity, gathered, _value(typed["accounted"] or typed["gathered"]), rules)
+
+
+def _outlook(typed: Mapping[str, str]) -> Outlook:
+    chosen = {name: _value(typed[name]) for name in wording.ASSUMPTIONS}
+    chosen["worth"] = re.split(r"[\s,;]+", typed["worth"].strip("[] "))
+    try:
+        return Outlook(**chosen)
+    except BadInput as error:  # it begins with the setting's name, which this page never shows
+        name, _, complaint = error.message.partition(" ")
+        meaning = wording.ASSUMPTIONS.get(name)
+        raise BadInput(f"“{meaning}” {complaint}" if meaning else error.message) from None
+
+
+def _answer(typed: Mapping[str, str]) -> Json:
+    """As much as can be answered: a slip in the assumptions still leaves the odds."""
+    answer: Json = dict.fromkeys(("case", "odds", "advice", "problem"))
+    try:
+        answer["case"] = case = _case(typed)
+        answer["odds"] = odds_of(case)
+        answer["advice"] = advice_on(case, _outlook(typed))
+    except (BadInput, TooMuchWork) as error:
+        answer["problem"] = error.message
+    return answer
+
+
+@router.get("/theorize")
+async def theorize_page(request: Request) -> Response:
+    given = {name: plain_spaces(request.query_params.get(name, "")).strip() for name in _DEFAULTS}
+    if any(len(text) > MAX_FIELD for text in given.values()):
+        raise BadInput(f"Each of Theorize's inputs has {MAX_FIELD} characters at most.")
+    typed = {name: text.replace("−", "-") or _DEFAULTS[name] for name, text in given.items()}
+    return page(
+        request,
+        "brindlewood/theorize.html",
+        typed=typed,
+        meant={name: _value(text) for name, text in typed.items()},
+        complexities=COMPLEXITIES,
+        assumptions=wording.ASSUMPTIONS,
+        not_rules=wording.NOT_RULES,
+        longest=MAX_FIELD,
+        **await in_turn(request, lambda: _answer(typed)),
+    )
