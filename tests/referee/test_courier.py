@@ -16,6 +16,7 @@ from deerstalker.referee.courier import RETRY_SECONDS, Courier
 from deerstalker.referee.database import Database, locate
 from deerstalker.referee.links import Links
 from deerstalker.referee.service import Referee
+from deerstalker.web.limits import Allowance
 
 
 class Mock(HTTPServer):
@@ -156,3 +157,11 @@ def test_a_service_that_hangs_never_delays_the_game(start_server, mock):
     assert game.get("/notices", "Ann")["service"] is None
     server.site.courier.allowed = []
     assert "--allow-notices" in refusal(game.request("PUT", "/notices", "Ann", json={"url": mock.url}))[1]
+
+
+def test_one_url_cannot_be_flooded(office, mock):
+    office.courier.ration = Allowance(1 / 3600, 2, "Too many.").spend
+    for _ in range(4):
+        office.subscribe("Ann", mock.url)
+        office.deliver()
+    assert len(mock.got) == 2

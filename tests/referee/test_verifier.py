@@ -170,3 +170,10 @@ def test_a_mangled_record_gets_a_verdict_or_our_own_error(honest):
         except DeerstalkerError:
             refused += 1
     assert refused > 150
+
+
+def test_a_commitment_that_is_still_sealed_is_not_passed_off_as_checked(cli, honest):
+    result = cli(
+        "verify", "-", "--commitment", honest["in_play"][0]["commitment"][:16], input=json.dumps(honest)
+    )
+    assert "is number 2, and it is STILL SEALED" in result.output

@@ -90,3 +90,10 @@ def test_with_no_key_a_stranger_can_make_only_so_many_games(start_server):
     for _ in range(limits.GAMES_AN_HOUR):
         server.game(["Ann"])
     assert server.request("POST", "/api/games", json=NEW_GAME).status_code == 429
+
+
+def test_a_bug_shows_no_traceback_and_keeps_the_policy(server, monkeypatch):
+    monkeypatch.setattr(server.referee, "view", lambda *_: 1 / 0)
+    answer = server.request("GET", "/api/games/abc", headers={"Connection": "close"})
+    assert refusal(answer) == (500, "Something went wrong on our side. The server's log says what.")
+    assert "content-security-policy" in answer.headers

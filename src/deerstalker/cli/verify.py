@@ -38,11 +38,13 @@ def command(record: str, seen: tuple[str, ...], form: str) -> None:
     lines = [
         f"The record of {verdict.name} follows: {replayed if verdict.checked else 'no key is revealed yet'}."
     ]
-    if seen:
-        lines.append(f"It holds the {'commitment' if len(seen) == 1 else 'commitments'} that you saw.")
+    for found in verdict.seen:
+        standing = "its key matches" if found["checked"] else "it is STILL SEALED, so it proves nothing yet"
+        lines.append(f"The commitment that you saw is number {found['number']}, and {standing}.")
+    numbered = [f"{number}. {each}" for number, each in enumerate([*verdict.checked, *verdict.sealed], 1)]
     sections = {
-        "Commitments checked against their keys:": verdict.checked,
-        "Still sealed, so its draws and replies are not checked yet:": verdict.sealed,
+        "Commitments checked against their keys:": numbered[: len(verdict.checked)],
+        "Still sealed, so its draws and replies are not checked yet:": numbered[len(verdict.checked) :],
         "Rulings:": [f"{entry['at'][:19]}Z {entry['text']}" for entry in verdict.rulings],
         "Seats:": [f"{entry['at'][:19]}Z {entry['text']}" for entry in verdict.seating],
     }

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
-from typing import Any
 
 from deerstalker.game import Json
+from deerstalker.investigations import corrections
 from deerstalker.investigations.idea import IDEAS
 from deerstalker.investigations.minutes import ruling
 from deerstalker.investigations.settings import Settings
@@ -36,7 +36,7 @@ def apply(state: State, event: Json) -> State:
     return after if ideas == after.ideas else replace(after, ideas=ideas)
 
 
-_EFFECTS: dict[str, Callable[[State, Json], State]] = {}
+_EFFECTS: dict[str, Callable[[State, Json], State]] = dict(corrections.EFFECTS)
 
 
 def _on(kind: str) -> Callable[[Callable[[State, Json], State]], Callable[[State, Json], State]]:
@@ -50,19 +50,6 @@ def reading(state: State, event: Json) -> timedelta:
 
 def _sent(event: Json) -> datetime:
     return datetime.fromisoformat(event.get("sent_at") or event["at"])
-
-
-def _player(state: State, name: str, **changes: Any) -> State:
-    return replace(state, players=state.players | {name: replace(state.players[name], **changes)})
-
-
-def _case(state: State, **changes: Any) -> State:
-    return replace(state, case=replace(state.case, **changes))
-
-
-def _post(state: State, **changes: Any) -> State:
-    assert state.post
-    return replace(state, post=replace(state.post, **changes))
 
 
 def _settings(state: State, settings: Settings, upcoming: Settings) -> State:
@@ -91,7 +78,7 @@ def _joined(state: State, event: Json) -> State:
 @_on("idled")
 @_on("returned")
 def _idled_or_returned(state: State, event: Json) -> State:
-    return _player(state, event["name"], idle=event["type"] == "idled")
+    return state.with_player(event["name"], idle=event["type"] == "idled")
 
 
 @_on("stirred")
@@ -128,12 +115,12 @@ def _crime_began(state: State, event: Json) -> State:
 
 @_on("perpetrated")
 def _perpetrated(state: State, event: Json) -> State:
-    return _case(state, key=event["key"], crime=event["crime"])
+    return state.with_case(key=event["key"], crime=event["crime"])
 
 
 @_on("deck_filled")
 def _deck_filled(state: State, event: Json) -> State:
-    return _case(state, decks=(*state.case.decks, event["cards"]), spent=frozenset())
+    return state.with_case(decks=(*state.case.decks, event["cards"]), spent=frozenset())
 
 
 @_on("opened")
@@ -145,7 +132,7 @@ def _opened(state: State, event: Json) -> State:
 
 @_on("dealt")
 def _dealt(state: State, event: Json) -> State:
-    return _post(state, places=tuple(event["places"]))
+    return state.with_post(places=tuple(event["places"]))
 
 
 @_on("commented")
@@ -160,24 +147,9 @@ def _commented(state: State, event: Json) -> State:
     if not (state.post and event["counts"]):
         return state
     if state.relayed:
-        return _votes(state, (*state.post.votes, Vote(_sent(event), number, name, event["assignment"])))
+        return state.with_votes((*state.post.votes, Vote(_sent(event), number, name, event["assignment"])))
     others = {backer: backed for backer, backed in state.post.backing.items() if backer != name}
-    return _post(state, backing=others | {name: event["assignment"]} if event["assignment"] else others)
-
-
-def _votes(state: State, votes: tuple[Vote, ...]) -> State:
-    latest = {vote.name: vote.assignment for vote in sorted(votes)}
-    return _post(state, votes=votes, backing={name: backed for name, backed in latest.items() if backed})
-
-
-@_on("comment_taken_back")
-def _comment_taken_back(state: State, event: Json) -> State:
-    number = event["number"]
-    comments = tuple(
-        said | {"taken_back": True} if said["number"] == number else said for said in state.comments
-    )
-    state = replace(state, comments=comments)
-    return _votes(state, tuple(v for v in state.post.votes if v.number != number)) if state.post else state
+    return state.with_post(backing=others | {name: event["assignment"]} if event["assignment"] else others)
 
 
 @_on("closed")
@@ -185,18 +157,10 @@ def _closed(state: State, event: Json) -> State:
     assert state.post
     closing = Closing(state.post, state.case.spent, state.ideas) if state.relayed else None
     if state.settings.draw == "deplete":
-        state = _case(state, spent=state.case.spent | {p["card"] for p in state.post.places if "card" in p})
+        state = state.with_case(
+            spent=state.case.spent | {p["card"] for p in state.post.places if "card" in p}
+        )
     return replace(state, post=None, closing=closing)
-
-
-@_on("closing_taken_back")
-def _closing_taken_back(state: State, event: Json) -> State:
-    before = state.closing
-    assert before
-    for name, player in state.players.items():
-        kept = tuple(lead for lead in player.leads if lead["investigation"] != before.post.number)
-        state = _player(state, name, leads=kept)
-    return replace(_case(state, spent=before.spent), post=before.post, ideas=before.ideas, closing=None)
 
 
 @_on("voided")
@@ -206,12 +170,14 @@ def _voided(state: State, event: Json) -> State:
 
 @_on("lead_sent")
 def _lead_sent(state: State, event: Json) -> State:
-    return _player(state, event["name"], leads=(*state.players[event["name"]].leads, event["lead"]))
+    return state.with_player(event["name"], leads=(*state.players[event["name"]].leads, event["lead"]))
 
 
 @_on("found")
 def _found(state: State, event: Json) -> State:
-    return _player(state, event["name"], findings=(*state.players[event["name"]].findings, event["finding"]))
+    return state.with_player(
+        event["name"], findings=(*state.players[event["name"]].findings, event["finding"])
+    )
 
 
 @_on("guessed")
@@ -222,74 +188,54 @@ def _guessed(state: State, event: Json) -> State:
     waits = (
         (*player.waits, (player.guessed_at, player.reminded_at, player.ruled_wait)) if state.relayed else ()
     )
-    state = _player(state, name, guesses=(*player.guesses, guess), waits=waits, **wait)
+    state = state.with_player(name, guesses=(*player.guesses, guess), waits=waits, **wait)
     if state.relayed and event["correct"]:
-        state = _case(state, unconfirmed=(*state.case.unconfirmed, (_sent(event), name)))
+        state = state.with_case(unconfirmed=(*state.case.unconfirmed, (_sent(event), name)))
     if event["to"] is None:
-        state = _case(state, public_guesses=(*state.case.public_guesses, guess | {"by": name}))
+        state = state.with_case(public_guesses=(*state.case.public_guesses, guess | {"by": name}))
     if call := state.case.last_call:
         solvers = (*call.solvers, name) if event["correct"] else call.solvers
-        state = _case(state, last_call=LastCall(call.ends_at, solvers, (*call.done, name)))
+        state = state.with_case(last_call=LastCall(call.ends_at, solvers, (*call.done, name)))
     return state
-
-
-@_on("guess_taken_back")
-def _guess_taken_back(state: State, event: Json) -> State:
-    name, case = event["name"], state.case
-    player = state.players[name]
-    if not player.waits:  # a verifier applies this without the private Guess that it undoes
-        return state
-    *guesses, guess = player.guesses
-    *waits, wait = player.waits
-    restored = dict(zip(("guessed_at", "reminded_at", "ruled_wait"), wait, strict=True))
-    state = _player(state, name, guesses=tuple(guesses), waits=tuple(waits), **restored)
-    public = _without_last(case.public_guesses, lambda shown: shown == guess | {"by": name})
-    right = guess["reply"] == state.settings.scale[-1]
-    unconfirmed = _without_last(case.unconfirmed, lambda solved: right and solved[1] == name)
-    if call := case.last_call:
-        solvers, done = (tuple(who for who in names if who != name) for names in (call.solvers, call.done))
-        call = LastCall(call.ends_at, solvers, done) if solvers else None
-    return _case(state, public_guesses=public, unconfirmed=unconfirmed, last_call=call)
-
-
-def _without_last(items: tuple[Any, ...], fits: Callable[[Any], bool]) -> tuple[Any, ...]:
-    last = max((n for n, item in enumerate(items) if fits(item)), default=len(items))
-    return items[:last] + items[last + 1 :]
 
 
 @_on("written_lead_sent")
 def _written_lead_sent(state: State, event: Json) -> State:
     lead = {"at": event["at"], "text": event["text"]}
-    return _player(state, event["name"], written_leads=(*state.players[event["name"]].written_leads, lead))
+    return state.with_player(event["name"], written_leads=(*state.players[event["name"]].written_leads, lead))
 
 
 @_on("score_adjusted")
 def _score_adjusted(state: State, event: Json) -> State:
-    return _player(state, event["name"], score=state.players[event["name"]].score + Fraction(event["points"]))
+    return state.with_player(
+        event["name"], score=state.players[event["name"]].score + Fraction(event["points"])
+    )
 
 
 @_on("cooldown_adjusted")
 def _cooldown_adjusted(state: State, event: Json) -> State:
-    return _player(state, event["name"], ruled_wait=reading(state, event) + timedelta(hours=event["hours"]))
+    return state.with_player(
+        event["name"], ruled_wait=reading(state, event) + timedelta(hours=event["hours"])
+    )
 
 
 @_on("cooled")
 def _cooled(state: State, event: Json) -> State:
-    return _player(state, event["name"], reminded_at=reading(state, event))
+    return state.with_player(event["name"], reminded_at=reading(state, event))
 
 
 @_on("last_call")
 def _last_call(state: State, event: Json) -> State:
     ends_at, solver = state.clock(datetime.fromisoformat(event["ends_at"])), (event["solver"],)
-    return _case(state, last_call=LastCall(ends_at, solver, solver))
+    return state.with_case(last_call=LastCall(ends_at, solver, solver))
 
 
 @_on("crime_ended")
 def _crime_ended(state: State, event: Json) -> State:
     for name in event["solvers"]:
-        state = _player(state, name, score=state.players[name].score + Fraction(event["points"]))
+        state = state.with_player(name, score=state.players[name].score + Fraction(event["points"]))
     solved = {key: event[key] for key in ("crime_number", "solvers", "crime")}
-    return replace(_case(state, last_call=None, unconfirmed=()), solved=(*state.solved, solved))
+    return replace(state.with_case(last_call=None, unconfirmed=()), solved=(*state.solved, solved))
 
 
 @_on("game_ended")

@@ -176,7 +176,10 @@ class Settings(Form):
         return {kind: values[kind] for kind in self.guessed}
 
     def stored(self) -> Json:
-        """The settings as an event holds them. `Settings.read` gives them back."""
+        """The settings as an event holds them. `Settings.read` gives them back.
+
+        Old records hold these very keys, so a new setting must be left out while it has its default.
+        """
         return self.model_dump(mode="json") | {
             "clue_types": [[k, list(v)] for k, v in self.clue_types.items()]
         }

@@ -6,7 +6,7 @@ from one Crime to the next, and only the latest comments are kept: older ones ar
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -123,6 +123,22 @@ class State:
     winner: str | None = None
     # What each optional idea that has been switched on keeps for itself.
     ideas: dict[str, Any] = field(default_factory=dict)
+
+    def with_player(self, name: str, **changes: Any) -> State:
+        return replace(self, players=self.players | {name: replace(self.players[name], **changes)})
+
+    def with_case(self, **changes: Any) -> State:
+        return replace(self, case=replace(self.case, **changes))
+
+    def with_post(self, **changes: Any) -> State:
+        assert self.post
+        return replace(self, post=replace(self.post, **changes))
+
+    def with_votes(self, votes: tuple[Vote, ...]) -> State:
+        latest = {vote.name: vote.assignment for vote in sorted(votes)}
+        return self.with_post(
+            votes=votes, backing={name: backed for name, backed in latest.items() if backed}
+        )
 
     def clock(self, moment: datetime) -> timedelta:
         """What the game's clock reads, or read, at this real time."""

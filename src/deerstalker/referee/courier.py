@@ -41,7 +41,15 @@ def read_prefix(prefix: str) -> str:
 class Courier:
     """Each link may have one address. It goes with the link, so a past holder of a seat hears nothing."""
 
-    def __init__(self, referee: Referee, allowed: Sequence[str], link_to: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        referee: Referee,
+        allowed: Sequence[str],
+        link_to: Callable[[str], str],
+        ration: Callable[[str], None] = lambda url: None,
+    ) -> None:
+        """`link_to` gives a game's public link. `ration` raises if a URL has had too many notices of late."""
+        self.ration = ration
         self.referee, self.database = referee, referee.store.database
         self.allowed = [read_prefix(prefix) for prefix in allowed]
         self.link_to = link_to
@@ -138,6 +146,7 @@ class Courier:
 
         body = f"{notice.text}\n{self.link_to(notice.game_id)}"
         try:
+            self.ration(notice.url)
             sender = apprise.Apprise(self._service(notice.url))  # the operator may no longer allow it
             return bool(sender.notify(title=_inert(notice.name), body=_inert(body), body_format="text"))
         except Exception:  # what a service raises may quote its URL, so it is not logged

@@ -77,6 +77,8 @@ class Verdict:
     # The commitments whose keys have been revealed and replayed, and those still in play.
     checked: list[str] = field(default_factory=list)
     sealed: list[str] = field(default_factory=list)
+    # For each commitment that a player saw: its `number` in the game, and whether it was `checked`.
+    seen: list[Json] = field(default_factory=list)
     # Each with `at` and `text`.
     rulings: list[Json] = field(default_factory=list)
     seating: list[Json] = field(default_factory=list)
@@ -131,8 +133,7 @@ def verify(record: Any, games: Iterable[Game[Any]], commitments: Sequence[str] =
             replay.public(event)
     with _blaming("The list of changes to seats"):
         replay.verdict.seating = [{"at": e["at"], "text": announcement(e)} for e in record["seating"]]
-    for seen in commitments:
-        _require_commitment(replay.verdict, seen)
+    replay.verdict.seen = [_find_commitment(replay.verdict, seen) for seen in commitments]
     return replay.verdict
 
 
@@ -238,12 +239,15 @@ def _first_difference(ours: Any, theirs: Any, path: str) -> tuple[str, str, str]
     return path, gives, has
 
 
-def _require_commitment(verdict: Verdict, seen: str) -> None:
+def _find_commitment(verdict: Verdict, seen: str) -> Json:
+    """Where it comes matters: a forger could pass off the first Crime's commitment as the sealed second's."""
     digits = re.sub(r"[\s\u200b-]|(…|\.\.\.)$", "", seen).lower()
     if not re.fullmatch("[0-9a-f]{16,64}", digits):
         raise BadInput("A commitment is 64 digits of hex. Give all of it, or at least the first 16.")
-    if not any(known.startswith(digits) for known in [*verdict.checked, *verdict.sealed]):
-        raise DoesNotFollow(
-            f"The commitment {digits} is not in this record. It is of another game or an earlier time, or "
-            "the key was changed after you saw it."
-        )
+    for number, known in enumerate([*verdict.checked, *verdict.sealed], 1):
+        if known.startswith(digits):
+            return {"commitment": known, "number": number, "checked": number <= len(verdict.checked)}
+    raise DoesNotFollow(
+        f"The commitment {digits} is not in this record. The record is of another game or an earlier time, "
+        "or the key was changed after you saw it."
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from urllib.parse import urlsplit
 
-from fastapi import Request
+from fastapi import Request, Response
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -84,6 +84,15 @@ class Guard:
             return
         if site or str(origin).lower().partition("://")[2] not in ours:
             raise NotYours("This request came from another site's page, so it was not carried out.")
+
+
+async def crashed(request: Request, error: Exception) -> Response:
+    """The answer to a bug. It is sent from outside the guard, and so needs the headers added."""
+    response = await refuse(request, error)
+    response.raw_headers += [
+        header for header in HEADERS.items() if header[0].decode() not in response.headers
+    ]
+    return response
 
 
 async def _whole_body(request: Request) -> Receive:

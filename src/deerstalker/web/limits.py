@@ -18,6 +18,8 @@ BODY_SECONDS = 30
 BURST_SECONDS = 15
 # For strangers, where no operator's key is asked for.
 GAMES_AN_HOUR = 60
+# To one URL, so that nobody can use the server to flood an inbox.
+NOTICES_AN_HOUR = 300
 MAX_STREAMS = 5000
 MAX_STREAMS_AN_ADDRESS = 1000
 _REMEMBERED_ADDRESSES = 100_000

@@ -13,7 +13,7 @@ from deerstalker.referee.errors import BadToken
 from deerstalker.referee.links import Links
 from deerstalker.referee.seats import digest
 from deerstalker.referee.service import Referee
-from deerstalker.web.limits import GAMES_AN_HOUR, Allowance, address
+from deerstalker.web.limits import GAMES_AN_HOUR, NOTICES_AN_HOUR, Allowance, address
 from deerstalker.web.options import Options, private_path
 
 
@@ -22,9 +22,8 @@ class Site:
         self.options = options
         self.referee = referee
         self.links = Links(referee)
-        self.courier = Courier(
-            referee, options.allow_notices, lambda game_id: f"{options.url}/games/{game_id}"
-        )
+        ration = Allowance(NOTICES_AN_HOUR / 3600, NOTICES_AN_HOUR, "Too many notices.").spend
+        self.courier = Courier(referee, options.allow_notices, lambda id: f"{options.url}/games/{id}", ration)
         self.open_streams: Counter[str] = Counter()
         self.closing = False
         self._new_games = Allowance(GAMES_AN_HOUR / 3600, GAMES_AN_HOUR, "You have made too many games.")
