@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import deerstalker as ds
 from deerstalker import d, dice_pool, pool_fold, pool_map
-from deerstalker.odds import explosions
+from deerstalker.odds import explosions, slices
 
 
 def straight(faces):
@@ -43,6 +43,21 @@ def test_closed_forms_for_fair_dice(count, sides):
         assert same(ds.drop_highest(count, sides, count - k), listed(pool, lambda faces, k=k: sum(faces[:k])))
     assert same(pool.largest_set(), listed(pool, lambda faces: max(Counter(faces).values())))
     assert same(pool.longest_straight(), listed(pool, straight))
+
+
+@given(dice_pools.filter(lambda pool: pool.size > 1 and slices.close_together(pool.groups)), st.data())
+def test_every_way_to_total_a_run_of_ranks(pool, data):
+    keep = data.draw(st.integers(2, pool.size))
+    skip = data.draw(st.integers(0, pool.size - keep))
+    expected = listed(pool, lambda faces: sum(faces[::-1][skip : skip + keep]))
+    for method in (slices.packed_slice, slices.threshold_slice, slices.sparse_slice):
+        assert same(method(pool.groups, skip, keep), expected)
+
+
+@pytest.mark.parametrize(("count", "sides", "drop"), [(9, 1, 2), (8, 2, 1), (30, 3, 4), (41, 6, 2)])
+def test_dropping_a_few_of_many_dice(count, sides, drop):
+    swept = slices.packed_slice(dice_pool(count, sides).groups, 0, count - drop)
+    assert same(ds.drop_lowest(count, sides, drop), swept.chances())
 
 
 @given(pools)
@@ -115,7 +130,7 @@ def test_large_mixed_pools_agree_across_three_algorithms():
     pool = (
         dice_pool(9, 6) + dice_pool(9, 8) + dice_pool(9, 12) + ds.pool_of(3, ds.weighted({1: 5, 4: 1, 7: 2}))
     )
-    assert pool.highest(11).chances() == pool._slice(0, 11).chances()
+    assert pool.highest(11).chances() == slices.packed_slice(pool.groups, 0, 11).chances()
     assert pool.middle_of(4).mean() == sum(pool.order_stat(k).mean() for k in range(14, 18))
 
 

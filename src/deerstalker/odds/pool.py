@@ -122,8 +122,7 @@ class Pool(Uncertain, Drawn):
         return value
 
     def _slice(self, skip: int, keep: int) -> DieRoll:
-        method = slices.packed_slice if slices.close_together(self.groups) else slices.sparse_slice
-        return method(self.groups, skip, keep)
+        return slices.total_of(self.groups, skip, keep)
 
     def largest_set(self) -> DieRoll:
         """The most dice that show one face: 2 for a pair, 3 for three of a kind."""

@@ -6,10 +6,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, zip_longest
 from math import comb
-from operator import sub
+from operator import add, sub
 
 from deerstalker.odds import tables
-from deerstalker.odds.convolution import binomial, recall
+from deerstalker.odds.convolution import binomial, power, recall
 from deerstalker.odds.exact import dot
 from deerstalker.odds.meter import arithmetic, spend, storage
 from deerstalker.odds.packing import running_totals, slot_bytes, unpack
@@ -21,6 +21,8 @@ _KEEPING = "keeping the best of these dice"
 
 def fair_highest(dice: int, sides: int, keep: int) -> tuple[int, ...]:
     """The weights of the best `keep` of so many fair dice, from the least total up."""
+    if 2 * (dice - keep) * sides < keep:
+        return _fair_all_but_few(dice, sides, keep)
     size, length = dice * (sides - 1).bit_length(), keep * sides
     spend(
         arithmetic(length * keep, size, keep // 2) + arithmetic(sides, size, size // 8),
@@ -50,6 +52,24 @@ def _fair_highest(dice: int, sides: int, keep: int) -> tuple[int, ...]:
         if above:
             rest[sides] = sides * rest[sides] - too_low * under[sides]
             table = [*accumulate(table)]
+    return tuple(table[: keep * (sides - 1) + 1])
+
+
+def _fair_all_but_few(dice: int, sides: int, keep: int) -> tuple[int, ...]:
+    # Condition on the best face dropped, and on the few dice at or under it. The rest are plain fair totals.
+    size, length, dropped = dice * (sides - 1).bit_length(), dice * sides, dice - keep
+    spend(
+        arithmetic(length * sides * dropped, size, dropped * dice.bit_length()),
+        _KEEPING,
+        storage(length, size),
+    )
+    table = [*power((1,) * sides, dice), *[0] * dice]
+    for face in range(1, sides):
+        for under in range(dropped):
+            factor = comb(dice, under) * face**under
+            rest = [factor * ways for ways in power((1,) * (sides - face), dice - under)]
+            for at, combine in ((keep * face, add), (keep * (face - 1) + dice - under, sub)):
+                table[at : at + len(rest)] = map(combine, table[at:], rest)
     return tuple(table[: keep * (sides - 1) + 1])
 
 
@@ -147,7 +167,7 @@ def ranked(groups: Sequence[Group], rank: int) -> DieRoll:
         faces = sorted({face for group in groups for face in group.die.values})
         products = len(faces) * rank * sum([min(rank, group.count + 1) for group in groups])
         spend(arithmetic(products, size, size // 4), "ranking these dice", storage(len(faces), size))
-        at_most = [0, *[_fewer_above(rank, groups, face) for face in faces]]
+        at_most = [0, *[fewer_above(rank, groups, face) for face in faces]]
     weights = [*map(sub, at_most[1:], at_most)]
     if not all(weights):
         faces, weights = (
@@ -170,7 +190,8 @@ def _fewer_than(hits: int, dice: int, misses: Sequence[int], out_of: int) -> lis
     return found
 
 
-def _fewer_above(hits: int, groups: Sequence[Group], face: int) -> int:
+def fewer_above(hits: int, groups: Sequence[Group], face: int) -> int:
+    """The ways for fewer than `hits` dice to be above `face`."""
     counts = [1]
     for group in groups:
         miss = group.die.running()[bisect_right(group.die.values, face)]

@@ -19,6 +19,7 @@ from deerstalker.script.values import Bool, as_text, boxed, read_decimal, shown
 F = TypeVar("F", bound=Callable[..., Any])
 
 STANDARD: dict[str, Callable[..., Any]] = {}
+_INTS = frozenset({int})
 _NOTHING: Any = object()
 
 
@@ -155,14 +156,20 @@ def _ranked(entries: list[Any], key: Any, passes: int) -> Callable[[int], Any] |
     """Pay for ordering `entries`. If they go by a key, give the key of each place."""
     keys = entries if key is None else [*map(function(key, "key"), entries)]
     budget = active.get()
-    budget.tick(passes * (2 * len(keys) if set(map(type, keys)) <= {int} else budget.weigh(keys)))
+    budget.tick(passes * (2 * len(keys) if _INTS.issuperset(map(type, keys)) else budget.weigh(keys)))
     return None if key is None else keys.__getitem__
 
 
 def _extreme(pick: Callable[..., Any], values: tuple[Any, ...], key: Any) -> Any:
-    if len(values) == 2 and type(values[0]) is int is type(values[1]) and key is None:
-        return pick(values)
-    if not (entries := listed(values[0] if len(values) == 1 else values)):
+    given = values[0] if len(values) == 1 else values
+    if (
+        key is None
+        and type(given) in (list, tuple)
+        and 0 < len(given) < 10
+        and _INTS.issuperset(map(type, given))
+    ):
+        return pick(given)  # the usual case, which the call itself has paid for
+    if not (entries := listed(given)):
         raise BadInput(f"{pick.__name__} needs at least one value.")
     rank = _ranked(entries, key, 1)
     return entries[pick(range(len(entries)), key=rank)] if rank else pick(entries)
