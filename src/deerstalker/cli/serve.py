@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
+import sys
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -38,8 +39,21 @@ public_url_option = option(
 )
 
 
+def _show_the_way_in(options: Options) -> None:
+    from deerstalker.web.lan import qr_lines
+
+    if not options.lan:
+        click.echo("This machine is on no network, so nobody else can come in yet.", err=True)
+        return
+    click.echo("Friends on the same network can scan this:", err=True)
+    for line in qr_lines(options.url, ascii="utf" not in (sys.stderr.encoding or "").lower()):
+        click.secho(line, fg="black", bg="bright_white", err=True)
+    for other in options.lan[1:]:
+        click.echo(f"If that fails, try http://{other}:{options.port}", err=True)
+
+
 @click.command("serve", context_settings={"auto_envvar_prefix": "DEERSTALKER", "show_default": True})
-@option("--lan", is_flag=True, help="Let other devices on this network in.")
+@option("--lan", is_flag=True, help="Let other devices on this network in, and show a QR code for them.")
 @option("--host", help="The address to listen on.  [default: 127.0.0.1]")
 @option("--port", type=click.IntRange(0, 65535), default=Options.port, help="0 takes any free port.")
 @database_option
@@ -74,12 +88,17 @@ def command(lan: bool, host: str | None, anyone_can_host: bool, **chosen: Any) -
     """Referee games, and serve the pages and the API."""
     from deerstalker.referee.courier import read_prefix
     from deerstalker.referee.database import describe, locate
+    from deerstalker.web.lan import addresses
     from deerstalker.web.server import serve
 
     if anyone_can_host and chosen["operator_key"]:
         raise click.UsageError("Give --operator-key or --anyone-can-host, and not both.")
     options = Options(host=host or ("0.0.0.0" if lan else Options.host), **chosen)
     options = replace(options, allow_notices=tuple(map(read_prefix, options.allow_notices)))
+    if lan:
+        options = replace(
+            options, lan=tuple(addresses()) if options.host in ("0.0.0.0", "::") else (options.host,)
+        )
     made_up = not (options.is_local or options.operator_key or anyone_can_host)
     if made_up:
         options = replace(options, operator_key=secrets.token_hex(10))
@@ -90,6 +109,8 @@ def command(lan: bool, host: str | None, anyone_can_host: bool, **chosen: Any) -
             click.echo(
                 f"Making a game needs this operator's key, until the server stops: {options.operator_key}"
             )
+        if lan:
+            _show_the_way_in(options)
         click.echo(f"Games are kept in {describe(locate(options.database))}. Press Ctrl+C to stop.", err=True)
 
     serve(options, ready)

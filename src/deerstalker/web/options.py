@@ -32,6 +32,8 @@ class Options:
     rate_limit: int = REQUESTS_A_SECOND
     # Whether visitors may run scripts.
     playground: bool = True
+    # This machine's addresses on its network, the likeliest first, if friends are to come in by one.
+    lan: tuple[str, ...] = ()
 
     @property
     def is_local(self) -> bool:
@@ -45,7 +47,7 @@ class Options:
 
     @property
     def url(self) -> str:
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        host = self.lan[0] if self.lan else {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
 

@@ -14,7 +14,7 @@ from deerstalker.referee.links import Links
 from deerstalker.referee.seats import digest
 from deerstalker.referee.service import Referee
 from deerstalker.web.limits import GAMES_AN_HOUR, NOTICES_AN_HOUR, Allowance, address
-from deerstalker.web.options import Options, private_path
+from deerstalker.web.options import Options, is_loopback, private_path
 
 
 class Site:
@@ -38,6 +38,8 @@ class Site:
 
     def url(self, request: Request, path: str) -> str:
         """A whole URL for people to copy. Within a page, write `options.root` and then the path."""
+        if self.options.lan and is_loopback(request.url.hostname or ""):  # which no friend's phone can open
+            return self.options.url + path
         return (self.options.public_url or str(request.base_url).rstrip("/")) + path
 
     def link(self, request: Request, game_id: str, token: str) -> str:
