@@ -1,0 +1,136 @@
+"""Finding an assignment in a comment, in any spelling: "Ann - suspect & item 1", "S+I 1: Ann", "Ann 1"."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from deerstalker.errors import BadInput
+from deerstalker.investigations.names import words
+from deerstalker.investigations.state import Assignment
+from deerstalker.text import listed
+
+Words = tuple[str, ...]
+
+_MYSELF = ("me", "myself", "i", "ill", "mine")
+_LINKING = ("gets", "get", "takes", "take", "has", "to", "for", "goes", "lead", "number", "no")
+
+
+def _words(text: str) -> Words:
+    return tuple(
+        part for word in words(text) for part in re.findall(r"\d+|\D+", word) if part not in _LINKING
+    )
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    name: str = ""
+    label: str = ""
+    # Why what looks like a label is none.
+    fault: str = ""
+    bare: bool = False
+
+
+class Reader:
+    """Reads the assignments of one Investigation."""
+
+    def __init__(self, roster: Sequence[str], labels: Sequence[str], lead_types: Sequence[Sequence[str]]):
+        self.roster, self.labels = roster, labels
+        self.titles = [label.rpartition(f" {number}")[0] for number, label in enumerate(labels, 1)]
+        full = Counter(map(_words, roster))
+        first = Counter(_words(name)[:1] for name in roster)
+        self.names = {_words(name)[:1]: name for name in roster if first[_words(name)[:1]] == 1}
+        self.names |= {_words(name): name for name in roster if full[_words(name)] == 1}
+        # Each way to spell a title. The short ways count only before a number.
+        self.long: dict[Words, set[str]] = defaultdict(set, {_words(title): {title} for title in self.titles})
+        self.short: dict[Words, set[str]] = defaultdict(set)
+        for pair in lead_types:
+            title = " and ".join(pair)
+            for (one, other), joint in product((pair, pair[::-1]), ((), ("and",))):
+                self.long[_words(one) + joint + _words(other)].add(title)
+                for a, b in product(_shortened(one), _shortened(other)):
+                    self.short[a + joint + b].add(title)
+                self.short[_words(one[0] + other[0])].add(title)
+        self.longest = max(map(len, [*self.names, *self.long, *self.short]))
+
+    def read(self, text: str, author: str | None = None) -> Assignment | None:
+        """The assignment in a comment, or None for mere chat. One that falls short raises `BadInput`."""
+        text = "\n".join(line for line in text.splitlines() if not line.startswith(">"))  # a quotation
+        tries = []
+        for loose, breaks in product((False, True), (r"[\n;,|]|[.!?] ", r"\n", r"\Z")):
+            clauses = (self._mentions(_words(part), author, loose) for part in re.split(breaks, text))
+            pairs = [pair for mentions in clauses for pair in _pairs(mentions)]
+            if not (fault := self._fault(pairs)):
+                given = {name.name: label.label for name, label in pairs}
+                return {name: given[name] for name in self.roster}
+            # A number beside a name is a weak sign, so one alone is taken for chat.
+            if len(pairs) > 1 or (pairs and not loose):
+                tries.append((len({name.name for name, _ in pairs}), fault))
+        if tries:
+            raise BadInput(max(tries, key=lambda each: each[0])[1])
+        return None
+
+    def _mentions(self, said: Words, author: str | None, loose: bool) -> list[_Mention]:
+        found, at = [], 0
+        while at < len(said):
+            mention = max(self._at(said, at), key=lambda each: each.end, default=None)
+            if not mention and loose and said[at] in _MYSELF and author in self.roster:
+                mention = _Mention(at, at + 1, name=str(author))
+            if not mention and loose and (number := self._number(said[at : at + 1])):
+                mention = _Mention(at, at + 1, label=self.labels[number - 1], bare=True)
+            found += [mention] if mention else []
+            at = mention.end if mention else at + 1
+        return found
+
+    def _number(self, said: Words) -> int | None:
+        fits = said and said[0].isdecimal() and len(said[0]) < 4 and 1 <= int(said[0]) <= len(self.labels)
+        return int(said[0]) if fits else None
+
+    def _at(self, said: Words, start: int) -> Iterator[_Mention]:
+        for end in range(start + 1, min(start + self.longest, len(said)) + 1):
+            key, after = said[start:end], said[end : end + 1]
+            titles = self.long.get(key) or self.short.get(key, set())
+            if titles and after and after[0].isdecimal():
+                if (number := self._number(after)) and self.titles[number - 1] in titles:
+                    yield _Mention(start, end + 1, label=self.labels[number - 1])
+                else:
+                    really = f" Number {number} is {self.labels[number - 1]}." if number else ""
+                    yield _Mention(start, end + 1, fault=f"There is no {min(titles)} {after[0][:9]}.{really}")
+            elif key in self.long:
+                fits = [label for label, t in zip(self.labels, self.titles, strict=True) if t in titles]
+                if len(fits) == 1:
+                    yield _Mention(start, end, label=fits[0])
+                elif fits:
+                    yield _Mention(start, end, fault=f"It could mean {listed(fits, 'or')}.")
+            if key in self.names:
+                yield _Mention(start, end, name=self.names[key])
+
+    def _fault(self, pairs: list[tuple[_Mention, _Mention]]) -> str | None:
+        if faults := [label.fault for _, label in pairs if label.fault]:
+            return faults[0]
+        given = list(dict.fromkeys((name.name, label.label) for name, label in pairs))
+        names, labels = Counter(name for name, _ in given), Counter(label for _, label in given)
+        if twice := [name for name in names if names[name] > 1]:
+            return f"It gives {twice[0]} more than one label."
+        if twice := [label for label in labels if labels[label] > 1]:
+            return f"It gives {twice[0]} to more than one Investigator."
+        missing = [name for name in self.roster if name not in names]
+        return f"It leaves out {listed(missing)}." if missing else None
+
+
+def _shortened(kind: str) -> set[Words]:
+    whole = _words(kind)
+    return {whole, *((word[:size],) for word in whole[:1] for size in (1, 3, 4))}
+
+
+def _pairs(mentions: list[_Mention]) -> list[tuple[_Mention, _Mention]]:
+    """Each name with the label after it or, if that makes more pairs, with the one before."""
+    ways: dict[bool, list[tuple[_Mention, _Mention]]] = {}
+    for a, b in pairwise(mentions):
+        if bool(a.name) != bool(b.name) and (a.end == b.start or not (a.bare or b.bare)):
+            ways.setdefault(bool(a.name), []).append((a, b) if a.name else (b, a))
+    return max(ways.values(), key=len, default=[])

@@ -1,0 +1,81 @@
+"""Making a game of Investigations, and the host's forms that are more than one plain command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData
+
+from deerstalker.errors import BadInput, DeerstalkerError
+from deerstalker.investigations import Settings, setup
+from deerstalker.investigations.names import fold
+from deerstalker.web.pages.frame import Posted, page
+from deerstalker.web.pages.games import make, names_in, welcome_host
+from deerstalker.web.pages.visit import Visiting, command_of
+from deerstalker.web.refusals import status_of
+from deerstalker.web.site import Here
+
+BOTS = ("Inspector Cog", "Sergeant Sprocket", "Constable Rivet", "Doctor Dial", "Miss Ratchet")
+
+router = APIRouter(include_in_schema=False)
+
+
+@contextmanager
+def _in_the_pages_words() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(setup.relabel(error.message)) from None
+
+
+def _texts(form: FormData) -> dict[str, str]:
+    return {name: str(value) for name, value in form.items()}
+
+
+def _form(request: Request, sent: FormData, problem: str = "", status: int = 200) -> Response:
+    values = {"sent": sent, "problem": problem, "setup": setup, "usual": Settings().shown}
+    return page(request, "investigations/new.html", status, most_bots=len(BOTS), **values)
+
+
+@router.get("/investigations/new")
+def new_game_form(request: Request) -> Response:
+    return _form(request, FormData())
+
+
+@router.post("/investigations/new")
+def new_game(site: Here, request: Request, form: Posted) -> Response:
+    typed, relayed = _texts(form), "relayed" in form
+    players = names_in(typed.get("players", ""))
+    wanted = int(typed["bots"]) if typed.get("bots") in tuple("12345") else 0
+    bots = [name for name in BOTS if fold(name) not in map(fold, players)][:wanted]
+    try:
+        with _in_the_pages_words():
+            settings = setup.PRESETS.get(typed.get("preset", "days"), {}) | setup.read(typed)
+            made = make(site, request, form, "investigations", players, settings | {"relayed": relayed}, bots)
+    except DeerstalkerError as error:
+        return _form(request, form, error.message, status_of(error))
+    return welcome_host(site, request, made)
+
+
+@router.post("/games/{id}/settings")
+def change_settings(visit: Visiting, form: Posted) -> Response:
+    def work() -> None:
+        with _in_the_pages_words():
+            current = Settings().shown | visit.view["settings"] | visit.view.get("upcoming_settings", {})
+            if not (changes := setup.read(_texts(form), current)):
+                raise BadInput("Nothing was changed.")
+            visit.act({"type": "configure", "settings": changes, "reason": form.get("reason", "")})
+
+    return visit.attempt(form, work)
+
+
+@router.post("/games/{id}/timed")
+def timed_ruling(visit: Visiting, form: Posted) -> Response:
+    """A ruling whose `hours` are typed with their unit."""
+
+    def work() -> None:
+        visit.act(command_of(form) | {"hours": setup.read_span(str(form.get("hours", "")))})
+
+    return visit.attempt(form, work)

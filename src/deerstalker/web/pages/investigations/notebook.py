@@ -1,0 +1,102 @@
+"""The notebook on a player's page. Rivals' claims stay in a cookie, so the server stores no trace of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from fastapi import APIRouter, Response
+
+from deerstalker.errors import BadInput, DeerstalkerError, NotYours, Refused
+from deerstalker.game import Json
+from deerstalker.investigations import hearsay
+from deerstalker.web.pages import cookies
+from deerstalker.web.pages.frame import Posted
+from deerstalker.web.pages.visit import Visit, Visiting
+
+MAX_CLAIMS = 40
+
+router = APIRouter(include_in_schema=False)
+
+
+class Claims:
+    """Each is `ID_ON_FIRST_SECOND`, where values are their places in the table. A new Crime has new ids."""
+
+    def __init__(self, visit: Visit, events: Sequence[Json]) -> None:
+        seats, self.table = list(visit.view["scores"]), visit.view["settings"]["clue_types"]
+        dealt = hearsay.dealt_to_rivals(events, visit.view)
+        self.dealt = {f"{number}-{seats.index(name)}": lead for (number, name), lead in dealt.items()}
+        self.cookie = f"claims-{visit.seat.key if visit.seat else ''}"
+        self.leads: dict[str, Json] = {}
+        for kept in visit.request.cookies.get(self.cookie, "").split(".")[:MAX_CLAIMS]:
+            with suppress(LookupError, ValueError):
+                id, on, *sides = kept.split("_")
+                pairs = zip(self.dealt[id]["values"], sides, strict=True)
+                self.add(id, {k: [self.table[k][int(n)] for n in side.split("-") if n] for k, side in pairs})
+                self.leads[id]["ignore"] = on != "1"
+
+    def add(self, id: str, values: dict[str, list[str]]) -> None:
+        shown = {kind: each[0] if len(each) == 1 else each or None for kind, each in values.items()}
+        self.leads[id] = self.dealt[id] | {"values": shown, "ignore": False}
+
+    def __str__(self) -> str:
+        def places(kind: str, shown: str | list[str] | None) -> str:
+            values = [shown] if isinstance(shown, str) else shown or []
+            return "-".join(str(self.table[kind].index(value)) for value in values)
+
+        return ".".join(
+            "_".join([id, str(int(not lead["ignore"])), *(places(*side) for side in lead["values"].items())])
+            for id, lead in self.leads.items()
+        )
+
+
+def open_at(visit: Visit, events: Sequence[Json]) -> Json:
+    claims, me = Claims(visit, events), visit.view["me"]
+    evidence = me | {"leads": [*me["leads"], *claims.leads.values()], "name": None, "may_guess_at": None}
+    return _work_out(json.dumps(evidence)) | {"claims": claims}
+
+
+@lru_cache(maxsize=256)
+def _work_out(evidence: str) -> Json:
+    """Every comment redraws every player's page, and changes nobody's evidence."""
+    from deerstalker.investigations.notebook import deduce  # it needs numpy
+
+    try:
+        book = deduce(json.loads(evidence))
+        if book.conflict:
+            return {"conflict": book.conflict.entries}
+        return {
+            "candidates": book.candidates,
+            "marginals": book.marginals,
+            "likeliest": book.likeliest(3),
+            "ruled_out": book.ruled_out,
+            "guess": book.guess,
+            "lead_types": list(book.lead_types),
+        }
+    except DeerstalkerError as error:
+        return {"problem": error.message}
+
+
+@router.post("/games/{id}/claims")
+def change_claims(visit: Visiting, form: Posted) -> Response:
+    def work() -> Response:
+        if not visit.view.get("me") or visit.view["kind"] != "investigations":
+            raise NotYours("Only an Investigator has a notebook.")
+        claims = Claims(visit, visit.site.referee.events(visit.id, visit.token))
+        if (id := str(form.get("lead"))) not in claims.dealt:
+            raise BadInput("That Lead is not one of this Crime's.")
+        if form.get("type") == "hear":
+            if id not in claims.leads and len(claims.leads) >= MAX_CLAIMS:
+                raise Refused(f"The notebook holds {MAX_CLAIMS} claims. Remove one first.")
+            claims.add(id, hearsay.read_claim(str(form.get("text", "")), claims.dealt[id], visit.view))
+        elif form.get("type") == "remove":
+            claims.leads.pop(id, None)
+        elif id in claims.leads:
+            claims.leads[id]["ignore"] = "on" not in form
+        response = visit.back()
+        cookies.put(visit.request, response, claims.cookie, str(claims), f"/games/{visit.id}")
+        return response
+
+    return visit.attempt(form, work)

@@ -1,0 +1,59 @@
+"""A quick game against bots. The browser keeps the host's link out of sight, to move the clock with."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData
+
+from deerstalker.errors import NotYours
+from deerstalker.referee import chores
+from deerstalker.referee.seats import Holder
+from deerstalker.web.pages import cookies
+from deerstalker.web.pages.cookies import Held
+from deerstalker.web.pages.frame import Posted, go_to
+from deerstalker.web.pages.games import make
+from deerstalker.web.pages.investigations.hosting import BOTS
+from deerstalker.web.pages.visit import Visiting
+from deerstalker.web.site import Here
+
+PLAYER = "Detective"
+RIVALS = BOTS[:2]
+SETTINGS = {
+    "latest_comment": "last_assignment",
+    "on_solve": "stop",
+    "deadlock_hours": 24,
+    "guess_cooldown_hours": 24,
+}
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.post("/investigations/quick")
+def quick_game(site: Here, request: Request, form: Posted) -> Response:
+    named = FormData([*form.multi_items(), ("name", "A quick case")])
+    made = make(site, request, named, "investigations", [PLAYER], SETTINGS, RIVALS)
+    # Bots are quicker than anyone, so they guess in the night, after the player has had the day.
+    for name in RIVALS:
+        ruling = {"type": "adjust_cooldown", "name": name, "hours": 36, "reason": "Bots guess at night."}
+        site.referee.act(made.id, made.host_token, ruling)
+    chores.move_bots(site.referee)
+    seat = Held(made.id, Holder("player", PLAYER), made.tokens[PLAYER])
+    response = go_to(request, seat.path)
+    cookies.hold(site, request, response, seat)
+    cookies.put(request, response, "quick", made.host_token, f"/games/{made.id}")
+    return response
+
+
+@router.post("/games/{id}/tomorrow")
+def tomorrow(visit: Visiting, form: Posted) -> Response:
+    def work() -> None:
+        referee = visit.site.referee
+        if not (host := visit.request.cookies.get("quick")):
+            raise NotYours("Time skips ahead only in a quick game.")
+        for half in ("night", "morning"):
+            if not referee.view(visit.id, None)["over"]:
+                once = form.get("_once") and f"{form['_once']} {half}"
+                referee.act(visit.id, host, {"type": "skip", "hours": 12}, once or None)
+                chores.move_bots(referee)
+
+    return visit.attempt(form, work)
