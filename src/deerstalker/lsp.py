@@ -28,6 +28,7 @@ _KINDS = {
 
 # Whole documents, because pygls applies a partial change wrongly after a form feed or U+2028.
 server = LanguageServer("deerstalker", __version__, types.TextDocumentSyncKind.Full)
+_versions: dict[str, int] = {}  # of each open file
 
 
 class _File:
@@ -35,7 +36,7 @@ class _File:
 
     def __init__(self, uri: str) -> None:
         document = server.workspace.get_text_document(uri)
-        self.source, self.version = plain_lines(document.source), document.version
+        self.source = plain_lines(document.source)
         self._lines, self._codec = self.source.split("\n"), document.position_codec
 
     def place(self, position: types.Position) -> tuple[str, int, int]:
@@ -54,22 +55,22 @@ def _markdown(text: str) -> types.MarkupContent:
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 async def check(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
-    uri = params.text_document.uri
+    uri, version = params.text_document.uri, params.text_document.version
+    _versions[uri] = version
     await asyncio.sleep(PAUSE_SECONDS)
-    if (
-        uri not in server.workspace.text_documents
-        or (file := _File(uri)).version != params.text_document.version
-    ):
+    if _versions.get(uri) != version:
         return
+    file = _File(uri)
     found = [
         types.Diagnostic(file.span(line, start, end), message, _SEVERITIES[kind], source="deerstalker")
         for kind, message, line, start, end in editing.problems(file.source)
     ]
-    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, file.version))
+    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def forget(params: types.DidCloseTextDocumentParams) -> None:
+    _versions.pop(params.text_document.uri, None)
     server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
 

@@ -8,10 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from deerstalker.errors import DeerstalkerError, ScriptError, ScriptFailed, TooMuchWork
-from deerstalker.figures import percent, rounded
+from deerstalker.figures import rounded
 from deerstalker.odds import DieRoll
 from deerstalker.script.budget import Budget
 from deerstalker.script.document import Document
@@ -26,7 +27,8 @@ TRIAL_STEPS = 5_000_000
 
 _TRIAL_MEMORY = 64 << 20
 _KEYWORDS = "and break continue def elif else False for if in lambda None not or pass return True"
-_OWNERS = {str: ("string",), list: ("list",), dict: ("dict",)}
+_OWNERS: dict[type, tuple[str, ...]] = {str: ("string",), list: ("list",), dict: ("dict",)}
+_BINDERS = {"def": ":", "lambda": ":", "for": "in"}  # each with what ends its list of names
 _DICE_OWNERS = ("DieRoll", "DicePool", "Outcomes", "Scale", "Plan")
 
 
@@ -194,8 +196,7 @@ def _figures(dice: Token) -> str:
     with suppress(DeerstalkerError):
         roll = Script(f"output({dice.text})").run(Budget(TRIAL_STEPS, _TRIAL_MEMORY)).outputs[0].value
         if isinstance(roll, DieRoll) and roll.max() < 10**20:
-            top = percent(roll.pmf(roll.max()))
-            return f" From {roll.min()} to {roll.max()} ({top}), with a mean of {rounded(roll.mean())}."
+            return f" From {roll.min()} to {roll.max()}, with a mean of {rounded(roll.mean())}."
     return ""
 
 
@@ -219,17 +220,24 @@ def _methods(before: list[Token]) -> Iterator[Help]:
 
 def _own_names(code: list[Token], typing: Token | None = None) -> Iterator[Help]:
     """The names that the script binds, each with the line that does so."""
-    lines: list[list[Token]] = [[]]
-    for token in code:
-        lines.append([]) if token.kind == "newline" else lines[-1].append(token)
-    for line in lines:
+    for _, group in groupby(code, lambda token: token.kind == "newline"):
+        line = list(group)
         written = "".join(token.text for token in line).strip()[:120]
-        words = [token for token in line if token.kind != "space"]
-        binding = ""  # the word that ends the list of names in hand
-        for i, token in enumerate(words):
-            assigned = token.kind == "word" and not i and words[1:2] and words[1].text in ("=", ",")
-            if token.text in ("def", "lambda", "for") or token.text == binding:
-                binding = {"def": ":", "lambda": ":", "for": "in"}.get(token.text, "")
-            elif token is not typing and token.text.isidentifier() and not token.dice:
-                if assigned or (binding and words[i - 1].text != "="):
-                    yield Help("function" if words[i - 1].text == "def" else "name", token.text, written)
+        for token in _bound([token for token in line if token.kind != "space"]):
+            if token is not typing and token.kind == "word" and token.text.isidentifier():
+                kind = "function" if written.startswith(f"def {token.text}(") else "name"
+                yield Help(kind, token.text, written)
+
+
+def _bound(line: list[Token]) -> Iterator[Token]:
+    """The tokens that stand where a line binds names: before its `=`, and after def, lambda or for."""
+    targets = list(takewhile(lambda token: token.kind == "word" or token.text == ",", line))
+    if [token.text for token in line[len(targets) :][:1]] == ["="]:
+        yield from targets
+    until = previous = ""
+    for token in line:
+        if token.text in _BINDERS or token.text == until:
+            until = _BINDERS.get(token.text, "")
+        elif until and previous != "=":
+            yield token
+        previous = token.text

@@ -30,6 +30,7 @@ PARTS = (
     "api.seats",
     "api.notices",
     "api.odds",
+    "api.playground",
     "pages.frame",
     "pages.playground",
     "pages.recipes",

@@ -1,10 +1,11 @@
-"""What one stranger's script may use. A wait and a run together stay under ten seconds."""
+"""What one stranger's script may use."""
 
 import os
 
 WAIT_SECONDS = 3
 RUN_SECONDS = 6
 HELP_SECONDS = 2
+REFUSAL_SECONDS = 9.5  # a wait, a worker's start and a run, together
 
 STEPS = 200_000_000
 RESULT_BYTES = 256 << 20  # what one dice operation may make; a list or string gets a sixteenth of it

@@ -6,10 +6,12 @@ from deerstalker.figures import fraction
 from deerstalker.report.exhibit import Cell, Exhibit
 from deerstalker.report.layout import Section, sections
 from deerstalker.report.results import Style
+from deerstalker.report.sweeps import OUT_OF_SCOPE
 from deerstalker.script import Report
 from deerstalker.script.sweeps import Sweep
 
 _SHORTENED = "Some figures are shortened to fit. The playground's CSV download has them all in full."
+_GAPS = "– is out of scope. The script's reasons are at the end."
 
 
 def shown(result: Report | Sweep, style: Style, fractions: bool = False) -> list[Section]:
@@ -28,11 +30,15 @@ def under_a_title(fragment: str) -> str:
 
 
 def _reworded(exhibit: Exhibit) -> Exhibit:
-    rows = [
-        [label._replace(text=label.text.replace("; see --rows", "")) if label.faint else label, *rest]
-        for label, *rest in exhibit.rows
-    ]
-    return exhibit._replace(rows=rows, footnote=exhibit.footnote and _SHORTENED)
+    def briefly(cell: Cell) -> Cell:
+        text = "–" if cell.text == OUT_OF_SCOPE else cell.text.replace("; see --rows", "")
+        return cell._replace(text=text) if cell.faint else cell
+
+    gaps = any(cell.faint and cell.text == OUT_OF_SCOPE for row in exhibit.rows for cell in row)
+    return exhibit._replace(
+        rows=[[*map(briefly, row)] for row in exhibit.rows],
+        footnote=_SHORTENED if exhibit.footnote else _GAPS * gaps,
+    )
 
 
 def _in_fractions(exhibit: Exhibit) -> Exhibit:

@@ -1,7 +1,7 @@
 """A worker process. It reads a job as a line of JSON, and answers with a line: a status, a space and JSON.
 
-It loads everything once, and then forks a fresh child for each job, so that no script meets what another left.
-Windows has no fork and no resource limits: there the worker does each job itself, and only the clock stops it.
+It loads everything once, then forks a fresh child for each job, so that no script meets what another left.
+Windows has no fork and no resource limits: there it does each job itself, and only the clock stops it.
 """
 
 from __future__ import annotations
@@ -73,6 +73,7 @@ if sys.platform != "win32":
         if child := os.fork():
             return os.waitpid(child, 0)[1] == 0
         try:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os._exit(0 if _serve_one(answers) else 1)
         finally:
             os._exit(1)
@@ -86,7 +87,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     serve = _serve_one
     if sys.platform != "win32":
-        os.nice(10)  # games come first
+        os.nice(5)  # games come first
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it ends the child, which is then reaped here
         serve = _serve_in_a_child
     answers.write(b"ready\n")
     answers.flush()

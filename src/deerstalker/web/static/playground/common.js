@@ -12,7 +12,7 @@ export async function ask(job, request, signal) {
   const body = request instanceof Blob ? request : JSON.stringify(request);
   let response, answer;
   try {
-    response = await fetch(new URL(`../../playground/${job}`, import.meta.url), {method: "POST", body, signal});
+    response = await fetch(new URL(`../../api/playground/${job}`, import.meta.url), {method: "POST", body, signal});
     answer = await response.json();
   } catch {
     throw Object.assign(new Error("The server cannot be reached. Your script is still here."), {passing: true});

@@ -3,18 +3,19 @@
 import {ask, debounced, make, oneAtATime, shared} from "./common.js";
 import {Ink} from "./ink.js";
 
-const INDENT = "    ";
+const INDENT = "    ", LETTERS_BEFORE_OFFERS = 2;
 const sheet = document.querySelector(".sheet"), area = sheet.querySelector("textarea");
 const list = sheet.querySelector(".offers"), ink = new Ink(sheet.querySelector(".ink"));
 const help = document.getElementById("help"), mistake = document.getElementById("mistake");
 
-let wanted = 0;  // how many letters must be typed before names are offered; Infinity when none are wanted
+let wanted = Infinity;  // how many letters must be typed before names are offered; Infinity when none are wanted
 let offers = [], chosen = 0, wordStart = 0, tabLeaves = false;
 
 /** Says "edit" when a person changes the text, and "inputs" when the server has found the script's inputs. */
 export const events = new EventTarget();
 
 export const source = () => area.value;
+export const isOffering = () => offers.length > 0;
 
 /** Change the text, touching only what differs, so that the caret and the scrolling stay where they are. */
 export function rewrite(text) {
@@ -109,6 +110,7 @@ function choose(place) {
 
 function dismiss() {
   wanted = Infinity;
+  if (offers.length) explain(null);
   offer([]);
 }
 
@@ -180,7 +182,8 @@ area.addEventListener("keydown", (event) => {
 });
 area.addEventListener("input", (event) => {
   mistake.hidden = true;
-  changed(/^[\p{L}\d_.]$/u.test(event.data ?? "") || offers.length && event.inputType === "deleteContentBackward" ? 2 : Infinity);
+  const erasing = event.inputType === "deleteContentBackward";
+  changed((erasing ? offers.length : /^[\p{L}\d_.]$/u.test(event.data ?? "")) ? LETTERS_BEFORE_OFFERS : Infinity);
   events.dispatchEvent(new Event("edit"));
 });
 area.addEventListener("focus", () => { tabLeaves = true; });  // so that tabbing through the page edits nothing

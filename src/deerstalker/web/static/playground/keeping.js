@@ -3,7 +3,7 @@
 
 import {make} from "./common.js";
 
-const DRAFTS = "deerstalker.drafts", MOST_DRAFTS = 20, MOST_LINK_BYTES = 1 << 21;
+const DRAFTS = "deerstalker.drafts", MOST_DRAFTS = 50, MOST_LINK_BYTES = 1 << 21;
 
 export function titleOf(source) {
   const heading = /^```/m.test(source) && source.match(/^# +(.+)/m)?.[1];

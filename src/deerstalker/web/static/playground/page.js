@@ -9,7 +9,9 @@ import * as report from "./report.js";
 const NEW_SCRIPT = 'bonus = 1\n\noutput("two dice and a bonus", 2d6 + bonus)\n';
 const TYPING_MS = 300, LONG_LINK = 4000;
 const $ = (id) => document.getElementById(id);
-const views = $("views"), runSoon = debounced(report.run, TYPING_MS);
+const views = $("views");
+// While a name is being chosen, it is no news that the line is unfinished.
+const runSoon = debounced(() => editor.isOffering() ? runSoon() : report.run(), TYPING_MS);
 const settings = new Map();  // controls that have moved, and are not yet written into the script
 let draftId = null;  // none until the work is changed, so that opening something never costs a draft
 
@@ -65,6 +67,7 @@ async function openTheAddress() {
   } else {
     open({...latest, id: null});  // as a copy, since another tab may be working on it
   }
+  if (!location.search) report.reveal();  // a chosen lesson is read from the top
 }
 
 const writeSettings = oneAtATime(async () => {
@@ -81,13 +84,14 @@ const writeSettings = oneAtATime(async () => {
   for (const [name, value] of values) if (settings.get(name) === value) settings.delete(name);
   trouble("");
   editor.rewrite(answer.source);
+  save();
   viewChanged();
 });
 
-function viewChanged() {
-  save();
+function viewChanged(run = report.run) {
+  if (draftId) save();
   report.reveal();
-  report.run();
+  run();
 }
 
 async function download(form) {
@@ -119,8 +123,8 @@ function closeMenus(spared) {
 editor.events.addEventListener("edit", () => { trouble(""); save(); runSoon(); });
 editor.events.addEventListener("inputs", ({detail}) => settings.size || controls.show(detail));
 controls.events.addEventListener("set", ({detail}) => { settings.set(...detail); writeSettings(); });
-controls.events.addEventListener("sweep", () => { save(); report.reveal(); runSoon(); });
-views.onchange = viewChanged;
+controls.events.addEventListener("sweep", () => { report.rewind(); viewChanged(runSoon); });
+views.onchange = () => viewChanged();
 
 $("new").onclick = () => openAndSave({source: NEW_SCRIPT});
 $("choose").onclick = () => $("file").click();

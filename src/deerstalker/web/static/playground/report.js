@@ -74,9 +74,9 @@ function draw({html, empty, rolls}) {
 }
 
 function showResults() {
-  const view = scroller.getBoundingClientRect();
+  const view = scroller.getBoundingClientRect(), ENOUGH = 120;
   const boxes = [...report.querySelectorAll("figure")].map((figure) => figure.getBoundingClientRect());
-  if (boxes.length && !boxes.some(({top, bottom}) => top < view.bottom - 120 && bottom > view.top + 60)) {
+  if (boxes.length && !boxes.some(({top, bottom}) => top < view.bottom - ENOUGH && bottom > view.top + ENOUGH)) {
     scroller.scrollTop += boxes[0].top - view.top - 16;
   }
 }
