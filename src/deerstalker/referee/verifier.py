@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import zip_longest
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
@@ -29,6 +30,9 @@ _MALFORMED = (
     ArithmeticError,
     RecursionError,
 )
+
+
+_AS_IT_CAME = "Save the record again, just as the server gives it."
 
 
 class DoesNotFollow(DeerstalkerError):
@@ -103,8 +107,8 @@ def read_record(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        hint = " It has curly quotes: save it again as it came." if re.match(r"\s*\{\s*[“”]", text) else ""
-        message = f"This is not a record: it is not JSON, or is cut short ({error.msg}).{hint}"
+        hint = " It has curly quotes." if re.match(r"\s*\{\s*[“”]", text) else ""
+        message = f"This is not a record: it is not JSON, or is cut short ({error.msg}).{hint} {_AS_IT_CAME}"
         raise BadInput(message, line=error.lineno, column=error.colno) from None
     except (ValueError, RecursionError):
         raise BadInput("This is not a record: it has too long a number, or is nested too deeply.") from None
@@ -140,11 +144,16 @@ def verify(record: Any, games: Iterable[Game[Any]], commitments: Sequence[str] =
 def _read(record: Any, games: Iterable[Game[Any]]) -> tuple[Game[Any], _Record]:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise BadInput("This is not a game's record. Save one from /api/games/ID/record.")
-    if record.get("version") != VERSION:
+    if type(record.get("version")) is not int:
+        raise BadInput(f"This record's version is missing, or is not a number. {_AS_IT_CAME}")
+    if record["version"] != VERSION:
         raise BadInput(
             f"This record is not in format {VERSION}, the one this release reads. Upgrade deerstalker."
         )
     read = checked(_Record, record)
+    for step in record["steps"]:
+        if not str(step["at"]).endswith("Z") or "T" not in step["at"]:
+            raise BadInput(f"A tool has rewritten the time {str(step['at'])[:40]}. {_AS_IT_CAME}")
     for game in games:
         if (game.kind, game.version) == (read.game.kind, read.game.rules):
             return game, read
@@ -226,6 +235,8 @@ class _Replay:
             has, gives = (f"the event `{event['type']}`" if event else "nothing" for event in (theirs, ours))
             return f"{fault}: the record has {has} where the rules give {gives}."
         path, gives, has = _first_difference(ours, theirs, f"`{kind}`")
+        if gives != has and normalize("NFC", gives) == normalize("NFC", has):
+            return f"A tool may have rewritten the accents of {has}. {_AS_IT_CAME}"
         return f"{fault}: in {path}, the record has {has} where the rules give {gives}."
 
 
