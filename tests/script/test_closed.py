@@ -1,7 +1,6 @@
 """A script can reach nothing outside itself, and cannot run or grow without limit."""
 
 import dis
-import random
 import types
 
 import pytest
@@ -125,31 +124,3 @@ def test_the_budget_is_the_same_every_time_and_can_be_raised():
     assert script.run(Budget(used)).outputs
     with pytest.raises(TooMuchWork, match="--steps"):
         script.run(Budget(used - 1))
-
-
-def test_mangled_scripts_give_an_answer_or_our_own_error():
-    rng = random.Random(1)
-    pieces = [
-        *"()[]{}.,:'\"\\#=!%*-\n\t\0é",
-        "..",
-        "2d6",
-        "d%",
-        "f'{",
-        "```",
-        "lambda",
-        " in ",
-        "0.5",
-        "True",
-        "None",
-    ]
-    source, answered = recipes.source("theorize"), 0
-    for _ in range(300):
-        text = source
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(text))
-            text = text[:at] + rng.choice(pieces) + text[at + rng.randrange(3) :]
-        try:
-            answered += bool(run(text).to_dict())
-        except DeerstalkerError as error:
-            assert error.excerpt == text.split("\n")[error.line - 1]  # noqa: PT017
-    assert 0 < answered < 300

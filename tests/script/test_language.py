@@ -159,6 +159,8 @@ def test_statements(before, expected):
         ("output('x', True)", (1, 1), "not a bool"),
         ("output(d6, 'x')", (1, 1), "comes first"),
         ("output(value=1)", (1, 1), "keyword"),
+        ("My house rule\nx = 1", (1, 4), "begin it with #"),
+        ("It's prose\n```Dice\nx = 1\n```", (1, 3), "in lower case"),
         ("return 1", (1, 1), "outside function"),
         ("# Title\n```dice\nx = 1\n```\n```\ny = 2", (5, 1), "never closed"),
     ],

@@ -7,6 +7,7 @@ from itertools import islice
 
 from deerstalker.errors import DeerstalkerError, ScriptError, TooMuchWork
 from deerstalker.script.compiler import FILENAME
+from deerstalker.script.document import Document
 from deerstalker.script.values import shown
 
 # What Python's own operations raise when a script misuses them.
@@ -31,14 +32,24 @@ _ANYDICE = (
     r"|(?:if|else)\b.*\{\s*$)|.*(?:\[(?:highest|lowest|middle|count|explode|absolute|maximum|sort|reverse) \w"
     r"|\bd\{|\bnamed\s+\")"
 )
-ANYDICE = (
-    "This looks like AnyDice, which is a different language. For our spelling of its common programs, "
-    "run `deerstalker recipes anydice`."
-)
 
 
-def looks_like_anydice(line: str) -> bool:
-    return bool(re.match(_ANYDICE, line[:300]))
+def diagnose(error: ScriptError, document: Document) -> None:
+    """Improve the error of a script that cannot be read, where the line is not this language at all."""
+    line = document.lines[document.file_line(error.line or 1) - 1][:300]
+    if re.match(_ANYDICE, line):
+        error.column = None
+        error.message = (
+            "This looks like AnyDice, which is a different language. For our spelling of its common "
+            "programs, run `deerstalker recipes anydice`."
+        )
+    elif not document.literate and re.search(r"(?m)^ *(```|~~~)", document.source):
+        error.message += (
+            " All of this file was read as code, because it has no block that opens with ```dice "
+            "(in lower case, at the very start of a line) and closes with ```."
+        )
+    elif re.fullmatch(r"[A-Z][^\s=(]*( [^\s=(]+)+ *", line):
+        error.message += " If this line is a title or a remark, begin it with #."
 
 
 def explain(error: Exception) -> DeerstalkerError:

@@ -17,7 +17,7 @@ from deerstalker.script import dialect
 from deerstalker.script.budget import STEPS, Budget, script_lines
 from deerstalker.script.compiler import compile_tree
 from deerstalker.script.document import Document
-from deerstalker.script.explain import ANYDICE, MISUSES, explain, looks_like_anydice
+from deerstalker.script.explain import MISUSES, diagnose, explain
 from deerstalker.script.formatting import spaced
 from deerstalker.script.inputs import find_inputs, with_inputs
 from deerstalker.script.lexer import tokens
@@ -65,8 +65,7 @@ class Script:
             except RecursionError:
                 raise ScriptError(TOO_DEEP, line=1) from None
             except ScriptError as error:
-                if looks_like_anydice(document.lines[document.file_line(error.line or 1) - 1]):
-                    error.message, error.column = ANYDICE, None
+                diagnose(error, document)
                 raise
 
     def with_inputs(self, values: Mapping[str, Any]) -> Script:
