@@ -4,13 +4,14 @@ from copy import deepcopy
 from datetime import UTC, datetime
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from deerstalker.brindlewood.moves import move
 from deerstalker.brindlewood.table import GAME
-from deerstalker.brindlewood.table.events import MAX_UNDO
+from deerstalker.brindlewood.table.events import EFFECTS, MAX_UNDO
 from deerstalker.brindlewood.table.mysteries import MAX_CLUES
 from deerstalker.errors import BadInput, DeerstalkerError, NotYours, Refused
 from deerstalker.game import HOST, SPECTATOR, Chance, Seat, commitment
@@ -335,6 +336,16 @@ def test_the_verifier_finds_a_change(kind, change, complaint):
     next(event for event in events if event["type"] == kind).update(change)
     with pytest.raises(DoesNotFollow, match=complaint):
         verify(record, [GAME])
+
+
+def test_a_record_of_the_first_rules_still_verifies_and_rebuilds():
+    record = json.loads(Path(__file__).with_name("record-1.json").read_text())
+    events = [*(event for each in record["steps"] for event in each["events"]), *record["in_play"]]
+    assert {event["type"] for event in events} >= EFFECTS.keys()
+    assert len(verify(record, [GAME]).checked) == 3
+    view = GAME.view(GAME.replay(events), SPECTATOR)
+    assert (view["evening"], view["present"], len(view["closed"])) == (2, ["Ann", "Bo"], 1)
+    assert [maven["crowns"]["void"] for maven in view["mavens"].values()] == [1, 0, 0]
 
 
 def test_a_bot_follows_and_never_leads():

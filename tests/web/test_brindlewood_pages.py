@@ -156,14 +156,14 @@ def test_a_maven_keeps_her_sheet_and_rolls_on_it(start_server, visit):
     ann.get_by_label("It belongs to").first.select_option("The Void Clues")
     press(ann, "Save: Clue 1")
     expect(watcher.locator("#void")).to_contain_text("Clue 1")
-    ann.get_by_role("link", name="Seats and rules").click()
+    ann.get_by_role("link", name="Set-up").click()
     assert_usable(ann)
 
 
 def test_the_keeper_changes_the_rules_and_the_mystery(server, visit):
     table = ready(server.game(["Ann"], "brindlewood"), clues=1)
     keeper = seat(visit, server, table, "host")
-    keeper.get_by_role("link", name="Seats and rules").click()
+    keeper.get_by_role("link", name="Set-up").click()
     with keeper.expect_response("**/table?*"):
         keeper.get_by_label("Theorize needs Clues").uncheck()
     keeper.get_by_role("link", name="Table", exact=True).click()

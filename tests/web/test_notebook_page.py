@@ -34,6 +34,7 @@ def test_evidence_is_typed_or_picked_and_kept_in_the_link(server, visit):
     page.get_by_text("Add a Guess from lists").click()
     for field in page.locator("[name=guess]").all():
         field.select_option(index=6)
+    expect(page.get_by_label("Reply")).to_have_value("")
     page.get_by_label("Reply").select_option("None")
     page.get_by_role("button", name="Add this Guess").click()
     expect(page.get_by_role("row", name="Marcus Webb ruled out")).to_be_visible()

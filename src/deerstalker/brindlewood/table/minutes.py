@@ -54,14 +54,12 @@ def _quoted(text: str) -> str:
 
 
 def _roll(table: Table, event: Json) -> str:
-    if event["move"] == "theorize":
-        what = "The Mavens Theorized"
-    else:
-        what = f"{event['mavens'][0]} rolled {event['ability'].title()}"
-        what += "" if event["move"] == "other" else f" for {MOVES[event['move']]}"
-        what += "" if event["mode"] == "plain" else f", with {event['mode']}"
-    dice = listed(map(str, event["dice"])) + (" on real dice" if event["real_dice"] else "")
-    return f"{what}: {dice}, for a total of {event['total']}. {result(table, event, event['band'])}."
+    who = event["mavens"][0] if event["ability"] else "The Mavens"
+    what = "" if event["move"] == "other" else f" for {MOVES[event['move']]}"
+    how = [f"{'Real dice' if event['real_dice'] else 'Dice'} {listed(map(str, event['dice']))}"]
+    how += [f"on {event['ability'].title()}"] if event["ability"] else []
+    how += [f"with {event['mode']}"] if event["mode"] != "plain" else []
+    return f"{who} rolled {event['total']}{what}: {result(table, event, event['band'])}. {', '.join(how)}."
 
 
 def _sheet(table: Table, event: Json) -> str:
@@ -105,7 +103,7 @@ def sentence(table: Table, event: Json) -> str:
             return f"{who} {'wrote down' if event['text'] else 'rubbed out'} the theory."
         case "accounted":
             clues = event["clues"]
-            what = counted(len(clues), "Clue") if clues[1:] else _quoted(table.clues[clues[0]].text)
+            what = counted(len(clues), "Clue") + "." if clues[1:] else _quoted(table.clues[clues[0]].text)
             return f"{who} {'ticked' if event['accounted'] else 'unticked'} {what}"
         case "agreed":
             verb = "agreed to" if event["agrees"] else "stopped agreeing to"
