@@ -67,7 +67,9 @@ def explain(error: Exception) -> DeerstalkerError:
 def _reworded(error: Exception) -> DeerstalkerError:
     if isinstance(error, RecursionError):
         return TooMuchWork("Functions call one another too deeply here. Check that the recursion has an end.")
-    if isinstance(error, (MemoryError, OverflowError)):
+    if isinstance(error, MemoryError):
+        return TooMuchWork("The script ran out of memory here. Use smaller numbers, or keep fewer values.")
+    if isinstance(error, OverflowError):
         return TooMuchWork("A value here is too large.")
     if isinstance(error, ZeroDivisionError):
         return ScriptError("This divides by zero.")
