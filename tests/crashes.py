@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 import httpx
-from servers import Played, Process
+from servers import Played, Process, eventually
 
 from deerstalker.referee.verifier import verify
 from deerstalker.web.games import GAMES
@@ -29,11 +29,19 @@ def play_through_kills(database, errors, kills, games=4):
     try:
         played = [server.game(["Ann"], **BUSY) for _ in range(games)]
         players = [_Player(game, numbers) for game in played]
+
+        def acknowledged():
+            return sum(len(player.acknowledged) for player in players)
+
         for _ in range(kills):
             with ThreadPoolExecutor(games) as pool:
+                before = acknowledged()
                 runs = [pool.submit(player.play, server) for player in players]
-                time.sleep(random.uniform(0.1, 0.3))
-                server.process.send_signal(signal.SIGKILL)
+                try:
+                    eventually(lambda before=before: acknowledged() >= before + 4 * games, 60)
+                    time.sleep(random.uniform(0, 0.05))
+                finally:
+                    server.process.send_signal(signal.SIGKILL)
             for run in runs:
                 run.result()
             server.close()
@@ -41,7 +49,7 @@ def play_through_kills(database, errors, kills, games=4):
             for player in players:
                 player.check(server)
         crimes = sum(len(verify(game.get("/record"), GAMES).checked) for game in played)
-        return sum(len(player.acknowledged) for player in players), crimes
+        return acknowledged(), crimes
     finally:
         server.close()
 

@@ -78,16 +78,17 @@ async def measure(port, games):
     return len(waits[0]) / spent[0], len(waits[1]) / spent[1], quantiles(waits[1], n=100)
 
 
-ratios = []
+def report(name, url, errors, workers):
+    with closing(
+        Process(errors, "--database", url, "--rate-limit", 0, "--workers", workers).ready()
+    ) as server:
+        games = [server.game() for _ in range(GAMES)]
+        health, actions, waits = asyncio.run(measure(urlsplit(server.url).port, games))
+    times = f"{waits[49] * 1e3:.0f} ms | {waits[98] * 1e3:.0f} ms"
+    print(f"| {name} | {workers} | {actions:,.0f} | {times} | {health:,.0f} | {actions / health:.2f} |")
+    return actions / health
+
+
 print("| Database | Processes | Actions a second | Median | p99 | /healthz a second | Ratio |")
-for name, url, errors in databases():
-    for workers in (1, 2) if name == "PostgreSQL" else (1,):
-        with closing(
-            Process(errors, "--database", url, "--rate-limit", 0, "--workers", workers).ready()
-        ) as server:
-            games = [server.game() for _ in range(GAMES)]
-            health, actions, waits = asyncio.run(measure(urlsplit(server.url).port, games))
-        ratios.append(actions / health)
-        times = f"{waits[49] * 1e3:.0f} ms | {waits[98] * 1e3:.0f} ms"
-        print(f"| {name} | {workers} | {actions:,.0f} | {times} | {health:,.0f} | {ratios[-1]:.2f} |")
-sys.exit(min(ratios) < 0.1)
+with databases() as (sqlite, postgresql):
+    sys.exit(min(report(*sqlite, 1), report(*postgresql, 1), report(*postgresql, 2)) < 0.1)

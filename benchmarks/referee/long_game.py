@@ -49,4 +49,5 @@ def measure(name, url, errors):
     return large / small
 
 
-sys.exit(max([measure(*each) for each in databases()]) > 2)
+with databases() as both:
+    sys.exit(max(measure(*each) for each in both) > 2)

@@ -16,7 +16,7 @@ from deerstalker.web.games import GAMES
 @pytest.mark.skipif(sys.platform == "win32", reason="There is no kill -9.")
 def test_kills_lose_no_acknowledged_action(database, tmp_path):
     actions, _ = play_through_kills(database, tmp_path / "errors", kills=2, games=2)
-    assert actions >= 4
+    assert actions >= 16
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It caps the file size of a running process.")
