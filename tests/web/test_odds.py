@@ -1,6 +1,7 @@
 """POST /api/odds, and the workers behind it."""
 
 import json
+import re
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,12 @@ def test_every_recipe_fits_and_gives_what_run_does(server, source):
 def test_inputs_are_exact(server, given, exact):
     answer = odds(server, 'p = 0.5\nname = "x"\noutput(name, p)', p=given, name="3/4").json()
     assert answer["outputs"][0]["rows"] == [["3/4", exact]]
+
+
+def test_the_example_in_the_docs(server):
+    text = (Path(__file__).parents[2] / "docs" / "playground.md").read_text("utf-8")
+    body, answer = re.search(r"--json '(.*)'\n(.*)", text).groups()
+    assert server.request("POST", "/api/odds", content=body).text.strip() == answer
 
 
 def test_an_error_has_its_place(server):

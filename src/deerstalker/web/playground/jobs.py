@@ -58,7 +58,10 @@ def report(source: str, view: str, compare: bool, fractions: bool, sweep: Mappin
     answer: Json
     try:
         result = runner.sweep(source, sweep)
-        page = under_a_title(html.fragment(shown(result, Style(view, compare=compare), fractions)))
+        sections = shown(result, Style(view, compare=compare), fractions)
+        if isinstance(result, Report) and not result.document.literate:  # it would only repeat the editor
+            sections = [section._replace(code=None) for section in sections]
+        page = under_a_title(html.fragment(sections))
         if len(page) > limits.PAGE_BYTES:
             raise TooMuchWork("This report is too long to show here. Output less, or download it.")
         kinds = [output.kind for output in result.outputs] if isinstance(result, Report) else None

@@ -4,7 +4,7 @@ import os
 
 WAIT_SECONDS = 3
 RUN_SECONDS = 6
-HELP_SECONDS = 2
+HELP_SECONDS = 4
 REFUSAL_SECONDS = 9.5  # a wait, a worker's start and a run, together
 
 STEPS = 200_000_000

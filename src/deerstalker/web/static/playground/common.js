@@ -1,5 +1,7 @@
 // Small tools for the playground's other modules.
 
+export const RETRY_MS = 4000;
+
 /** An element with these properties and children. Strings become text, never markup. */
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -7,7 +9,7 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** The server's answer. What is thrown has a message that is fit to show. */
+/** The server's answer. What is thrown has a message that is fit to show, and is `passing` if a retry may work. */
 export async function ask(job, request, signal) {
   const body = request instanceof Blob ? request : JSON.stringify(request);
   let response, answer;

@@ -1,6 +1,6 @@
 // The editor: a textarea that indents, completes names, explains what is at the caret and marks a mistake.
 
-import {ask, debounced, make, oneAtATime, shared} from "./common.js";
+import {ask, debounced, make, oneAtATime, RETRY_MS, shared} from "./common.js";
 import {Ink} from "./ink.js";
 
 const INDENT = "    ", LETTERS_BEFORE_OFFERS = 2;
@@ -59,8 +59,8 @@ const look = oneAtATime(async () => {
   const text = area.value, at = area.selectionStart, focused = document.activeElement === area;
   const lines = text.slice(0, at).split("\n"), before = [...lines.at(-1)];
   const caret = focused ? [lines.length - 1, before.length] : null;
-  // Colours and help are comforts: when they fail, the run says why.
-  const answer = await ask("look", {source: text, caret}).catch(() => null);
+  // When this fails, the run fails too, and says why.
+  const answer = await ask("look", {source: text, caret}).catch(({passing}) => void (passing && lookLater()));
   if (!answer || text !== area.value) return;
   ink.colour(answer.colours);
   if (answer.inputs) events.dispatchEvent(new CustomEvent("inputs", {detail: answer.inputs}));
@@ -166,7 +166,7 @@ function actionFor({key, shiftKey, ctrlKey, metaKey, altKey, isComposing}) {
   return null;
 }
 
-const lookSoon = debounced(look, 120);
+const lookSoon = debounced(look, 120), lookLater = debounced(look, RETRY_MS);
 
 function moved() {
   dismiss();

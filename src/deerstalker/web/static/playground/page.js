@@ -33,6 +33,7 @@ function open({source, views: chosen = [], sweep = [], id = null}) {
     if (chosen.some(([name, value]) => name === input.name && value === input.value)) input.checked = true;
   }
   controls.reset(sweep);
+  if (source !== editor.source()) report.clear();
   editor.load(source);
   report.rewind();
   report.run();

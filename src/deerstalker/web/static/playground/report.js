@@ -1,11 +1,11 @@
 // The odds: running the script, and showing its report or what stopped it.
 
-import {ask, make, oneAtATime} from "./common.js";
+import {ask, make, oneAtATime, RETRY_MS} from "./common.js";
 import {swept} from "./controls.js";
 import * as editor from "./editor.js";
 
 // Aborting a run costs its worker a restart, so a quick one is left to finish.
-const PATIENCE_MS = 600, RETRY_MS = 4000;
+const PATIENCE_MS = 600;
 const [report, message, printed, overlay, views] =
   ["report", "message", "printed", "overlay", "views"].map((id) => document.getElementById(id));
 const pane = report.closest(".odds"), scroller = report.parentElement;
@@ -23,6 +23,10 @@ export function request() {
 /** Have the next report scroll to its results, if none are in sight. */
 export function reveal() {
   revealing = true;
+}
+
+export function clear() {
+  report.replaceChildren();
 }
 
 export function rewind() {
