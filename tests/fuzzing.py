@@ -67,24 +67,35 @@ def record(text):
 
 SAMPLES = {
     notation: [
-        "4d6dl1 + 2", "d20+5 >= 15", "5d4!kh3 - d%", "2d6ro<=2 * 4dF // 2", "3d6.count(5..)",
-        "len(f'{2d6.p_ge(7):.1%} {1..3!r}' + '%d %s' % (1.5e1, [d4]))", "deal([1, 2, 2], 2).highest(1)",
-        "pool_fold(dice_pool(2, 4), 0, lambda s, f, n: max(s, n))", "sorted({1: 0x2}.items())[0][-1] ** 2 << 1",
+        "4d6dl1 + 2",
+        "d20+5 >= 15",
+        "5d4!kh3 - d%",
+        "2d6ro<=2 * 4dF // 2",
+        "3d6.count(5..)",
+        "len(f'{2d6.p_ge(7):.1%} {1..3!r}' + '%d %s' % (1.5e1, [d4]))",
+        "deal([1, 2, 2], 2).highest(1)",
+        "pool_fold(dice_pool(2, 4), 0, lambda s, f, n: max(s, n))",
+        "sorted({1: 0x2}.items())[0][-1] ** 2 << 1",
     ],
     literate: [recipes.source(name) for name in ("theorize", "lesson-3", "lesson-4", "lesson-6", "blades")],
     notes: [
-        "My notes\nInvestigation 1: hugh lane + piano wire\n- Guess: Hugh, Flour Sack, Pub, Revenge -> strong\n",
-        "decoys = distinct\nClue Type Thief: Fox, Stoat\nClue Type Loot: Ring, Spoon\nLead type: Thief and Loot\n"
+        "My notes\nInvestigation 1: hugh lane + piano wire\n- Guess: Hugh, Flour Sack, Pub, "
+        "Revenge -> strong\n",
+        "decoys = distinct\nClue Type Thief: Fox, Stoat\nClue Type Loot: Ring, Spoon\nLead type: "
+        "Thief and Loot\n"
         "Investigation 1: Thief: Fox + Loot: Ring\n",
         '{"settings": {"draw": "deplete"}, "guesses": [], "leads": '
         '[{"investigation": 1, "values": {"Suspect": "Hugh Lane", "Item": "Piano Wire"}}]}',
     ],
     thread: [
-        "Ann: she/her\n04-01-2027 21:10:13 UTC\nAnn - suspect & item 1\nBo - I+L 2\n\nBo\n04-01-2027 22:00:00 UTC\nfor\n",
+        "Ann: she/her\n04-01-2027 21:10:13 UTC\nAnn - suspect & item 1\nBo - I+L 2\n\nBo\n04-01-2027 "
+        "22:00:00 UTC\nfor\n",
         "Bo wrote on Jan 4, 2027 at 9:15 pm +01:00:\nS+I 1: Ann, me 2\nAnn says:\nI agree\n",
     ],
-    record: [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.rglob("*.record.json"))],
-}  # fmt: skip
+    record: [
+        path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.rglob("*.record.json"))
+    ],
+}
 
 
 def answers(parser, data):

@@ -6,6 +6,7 @@ Needs Python 3.12 or later and the `bench` extra. Prints Markdown, and fails if 
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import time
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean, median
 
@@ -129,6 +131,8 @@ def growth():
 
 
 def start_up():
+    # pip compiled icepool's bytecode, but leaves that of an editable install to be written on first use.
+    compileall.compile_dir(Path(find_spec("deerstalker").origin).parent, quiet=1)
     ours = [Path(sys.executable).with_name("deerstalker"), "run", "theorize", "--format", "json"]
     seconds = ([], [])
     for _ in range(30):

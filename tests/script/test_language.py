@@ -87,6 +87,7 @@ def test_expressions(expression, expected):
         ("def f(): return y\ny = 1\ny = 2\nx = f()", "2"),
         ("def f(n: int = 1, *, m=2) -> Anything: return n and n + f(n - 1)\nx: int = f(100)", "5050"),
         ("d = 7; sum = 0; through = 1\nx = (2d6).keep(2..3).max(), d%4, d%-4, d%(4)", "(3, 3, -1, 3)"),
+        ("def f(a: tuple[int, ...], b: d6 @ {1} = 2): return b\nx = f(1)", "2"),
         ("d6ro=1\nx = d6ro", "1"),
         ("x = (d% + 1).max(), (2d%).max(), (4dF).min(), (d20ro=1).pmf(1)", "(101, 200, -4, 0.0025)"),
         ("x = 3d6!=3", "True"),

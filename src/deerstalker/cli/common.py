@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, TypeVar
 
 import click
@@ -71,16 +72,18 @@ def print_json(answer: object) -> None:
     click.echo(json.dumps(answer))
 
 
-def print_document(text: str, path: str | None = None) -> None:
-    """Write a file's worth of text in UTF-8, to `path` or else to standard output."""
-    data = text.encode("utf-8", "replace")
+def print_document(text: str | Iterable[str], path: str | None = None) -> None:
+    """Write a file's worth of text, whole or in pieces, in UTF-8: to `path`, or else to standard output."""
+    pieces = iter([text] if isinstance(text, str) else text)
+    data = (batch.encode("utf-8", "replace") for batch in iter(lambda: "".join(islice(pieces, 1000)), ""))
     if path in (None, "-"):
         sys.stdout.flush()
-        click.echo(data, nl=False)
+        for batch in data:
+            click.echo(batch, nl=False)
         return
     try:
         with open(str(path), "wb") as file:
-            file.write(data)
+            file.writelines(data)
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -80,12 +80,12 @@ def _at_least(output: Output, target: int) -> Output:
 
 def _written(
     readings: list[Reading], outputs: list[Output], form: str, view: str, rows: int, for_file: bool
-) -> str:
+) -> str | dict[str, Any]:
     said = [f"{reading.output.name} is {reading.words}." for reading in readings]
     notes = [f"{reading.output.name}: {note.text}" for reading in readings for note in reading.notes]
     if form == "json":
         answer = {"outputs": [output.to_dict() for output in outputs], "readings": said}
-        return json.dumps(answer | ({"notes": [{"message": note} for note in notes]} if notes else {})) + "\n"
+        return answer | ({"notes": [{"message": note} for note in notes]} if notes else {})
     from deerstalker.report import formats, layout, markdown, results, spreadsheet, terminal
 
     if form == "csv":

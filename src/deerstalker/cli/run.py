@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 from collections.abc import Callable
@@ -56,13 +55,13 @@ def command(
         with progress(runner.status):
             result = _work_out(file, settings, axes, runner)
             if form == "json":
-                text = json.dumps(result.to_dict()) + "\n"
+                answer: str | dict[str, Any] = result.to_dict()
             else:
                 from deerstalker.report.formats import render
                 from deerstalker.report.results import Style
 
-                text = render(result, form, Style(view, rows, compare), os.path.basename(file), bool(path))
-        deliver(text, form, path)
+                answer = render(result, form, Style(view, rows, compare), os.path.basename(file), bool(path))
+        deliver(answer, form, path)
         if isinstance(result, Report) and not result.outputs:
             remark(
                 'This script outputs nothing. To see a result, add a line such as output("two dice", 2d6).'

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import click
@@ -97,8 +99,11 @@ class Runner:
         )
 
 
-def deliver(text: str, form: str, path: str | None) -> None:
-    if form == "text" and path in (None, "-"):
+def deliver(text: str | dict[str, Any], form: str, path: str | None) -> None:
+    """Send out an answer. JSON goes in pieces, because a large table's can run to hundreds of megabytes."""
+    if isinstance(text, dict):
+        print_document(chain(json.JSONEncoder().iterencode(text), "\n"), path)
+    elif form == "text" and path in (None, "-"):
         click.echo(text, nl=False)
     elif form == "csv" and path not in (None, "-") and not text.isascii():
         print_document("\ufeff" + text, path)  # without the mark, Excel reads UTF-8 as something else

@@ -234,11 +234,7 @@ class _Rewriter:
 
     DictComp = GeneratorExp = ListComp
 
-    def arg(self, node: ast.arg) -> None:
-        node.annotation = None
-
     def FunctionDef(self, node: ast.FunctionDef) -> None:
-        node.returns = None
         node.body.insert(0, ast.Expr(_call("tick", 4 + _total(node.body))))
 
     def Lambda(self, node: ast.Lambda) -> None:

@@ -138,7 +138,7 @@ def _unknown(name: str, names: list[str]) -> str:
 
 
 def _children(node: Any, scope: _Scope) -> list[tuple[ast.AST, _Scope]]:
-    """The nodes under this one, each with the scope that it is in. Annotations are never run."""
+    """The nodes under this one, each with the scope that it is in."""
     if isinstance(node, (ast.FunctionDef, ast.Lambda)):
         given, inner = node.args, _Scope(scope)
         outside = [*given.defaults, *given.kw_defaults]
@@ -152,7 +152,7 @@ def _children(node: Any, scope: _Scope) -> list[tuple[ast.AST, _Scope]]:
     return [
         (child, scope.parent or scope if hasattr(node, "outermost") and child is node.iter else scope)
         for child in ast.iter_child_nodes(node)
-        if not isinstance(child, ast.expr_context) and child is not getattr(node, "annotation", None)
+        if not isinstance(child, ast.expr_context)
     ]
 
 

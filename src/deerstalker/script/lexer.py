@@ -19,7 +19,7 @@ _QUOTED = r"QQQ(?:(?!QQQ)[^\\]|\\.)*+QQQ|Q(?!QQ)(?:[^\\Q\n]|\\.)*+Q"
 STRING = "(?:{}|{})".format(_QUOTED.replace("Q", "'"), _QUOTED.replace("Q", '"'))
 _TOKEN = re.compile(
     rf"(?P<space>[ \t\f]+|\\\n)|(?P<newline>\n)|(?P<comment>#[^\n]*)|(?P<string>[rRfFbBuU]{{0,2}}{STRING})"
-    rf"|(?<![\w.])(?:(?P<dice>{DICE})|(?P<band>{BAND}))|(?P<word>\w+)|(?P<sign>\.\.|[<>=!]=|<<|>>|.)",
+    rf"|(?<![\w.])(?:(?P<dice>{DICE})|(?P<band>{BAND}))|(?P<word>\w+)|(?P<sign>\.\.\.?|[<>=!]=|<<|>>|.)",
     re.DOTALL,
 )
 _STRAYS = {

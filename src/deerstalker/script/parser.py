@@ -71,9 +71,11 @@ def parse(code: str) -> ast.Module:
         if not masked.isascii() and hasattr(node, "lineno"):
             node.col_offset = len(lines[node.lineno - 1].encode()[: node.col_offset].decode())
             node.end_col_offset = len(lines[node.end_lineno - 1].encode()[: node.end_col_offset].decode())
-        if type(node) is not ast.Constant:
+        if field in ("annotation", "returns"):  # read, and never run
+            put(parent, field, index, ast.copy_location(ast.Constant(None), node))
+        elif type(node) is not ast.Constant:
             continue
-        if literal := literals.get((node.lineno, node.col_offset)):
+        elif literal := literals.get((node.lineno, node.col_offset)):
             put(
                 parent,
                 field,
