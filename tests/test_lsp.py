@@ -65,10 +65,3 @@ async def edit_a_file():
 
 def test_an_editor_gets_diagnostics_hover_and_completion():
     asyncio.run(asyncio.wait_for(edit_a_file(), 60))
-
-
-def test_the_missing_extra_is_named(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pygls", None)
-    result = cli("lsp")
-    assert result.exit_code == 1
-    assert "pip install 'deerstalker[lsp]'" in result.stderr

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
-
 import click
 
-from deerstalker.errors import BadInput
+from deerstalker.extras import require_extra
 
 
 @click.command("lsp")
@@ -16,8 +14,7 @@ def command() -> None:
 
     Your editor starts this, and talks to it over standard input and output.
     """
-    if not find_spec("pygls"):
-        raise BadInput("The language server needs an extra: pip install 'deerstalker[lsp]'")
+    require_extra("lsp")
     from deerstalker.lsp import server
 
     server.start_io()

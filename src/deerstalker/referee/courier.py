@@ -6,12 +6,12 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from importlib.util import find_spec
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
 from deerstalker.errors import BadInput, NotYours
+from deerstalker.extras import require_extra
 from deerstalker.referee.log import Log
 from deerstalker.referee.schema import addresses, games, outbox
 from deerstalker.referee.seats import Holder, digest
@@ -33,8 +33,7 @@ def read_prefix(prefix: str) -> str:
     """An operator's prefix, ending where no other host or folder could be added to it."""
     if not re.fullmatch(r"[a-z][a-z0-9]*://[^\s?#]*", prefix):
         raise BadInput("A notice prefix looks like discord:// or ntfys://ntfy.example.org/, with no ? or #.")
-    if not find_spec("apprise"):
-        raise BadInput("Notices need an extra: pip install 'deerstalker[notify]'")
+    require_extra("notify")
     return prefix if prefix.endswith("/") else prefix + "/"
 
 

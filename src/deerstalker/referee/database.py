@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, exc, make_url
 
 from deerstalker.errors import BadInput
+from deerstalker.extras import require_extra
 from deerstalker.referee.errors import Unavailable
 from deerstalker.referee.migrations import migrate
 
@@ -149,7 +150,5 @@ def _sqlite(url: URL) -> Engine:
 
 
 def _postgresql(url: URL) -> Engine:
-    try:
-        return _engine(url, connect_timeout=5, keepalives_idle=5, tcp_user_timeout=PATIENCE_SECONDS * 1000)
-    except ImportError:
-        raise BadInput("PostgreSQL needs an extra: pip install 'deerstalker[postgres]'") from None
+    require_extra("postgres")
+    return _engine(url, connect_timeout=5, keepalives_idle=5, tcp_user_timeout=PATIENCE_SECONDS * 1000)

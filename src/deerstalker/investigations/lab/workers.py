@@ -16,12 +16,14 @@ from concurrent.futures import (
 )
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import islice
 from multiprocessing import parent_process
 from threading import Thread
 from typing import Any, TypeVar
 
 from deerstalker.errors import BadInput, DeerstalkerError
+from deerstalker.extras import require_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -80,11 +82,8 @@ def _follow_parent() -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
-    try:
-        import distributed
-    except ImportError:
-        raise BadInput("A cluster needs Dask. Install it with: pip install 'deerstalker[cluster]'") from None
-    dask: Any = distributed
+    require_extra("cluster")
+    dask: Any = import_module("distributed")
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
