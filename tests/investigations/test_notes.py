@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -154,3 +156,15 @@ def test_the_referees_wording_reads_back_as_the_same_evidence(draw):
         ]
         noted = deduce("\n".join(lines), {"draw": draw})
         assert (noted.marginals, noted.evidence.notes) == (deduce(json.dumps(me)).marginals, ())
+
+
+def test_every_example_in_the_manual_is_read():
+    page = (Path(__file__).parents[2] / "docs" / "notebook.md").read_text(encoding="utf-8")
+    table = page[page.index("| Entry | Examples |") : page.index("A line that says only")]
+    for example in re.findall(r"`(.+?)`", table):
+        assert len(read(example)) == 1
+    assert [len(read(text)) for text in re.findall(r"```(?:text|json)\n(.*?)```", page, re.DOTALL)] == [
+        3,
+        1,
+        3,
+    ]

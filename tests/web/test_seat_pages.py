@@ -3,24 +3,10 @@
 import httpx
 import pytest
 from browsers import assert_usable
+from people import link, post
 from playwright.sync_api import expect
 
 from deerstalker.web.pages import cookies
-
-
-def link(game, who):
-    return f"{game.client.url}/games/{game.id}?link={game.tokens[who]}"
-
-
-@pytest.fixture
-def person():
-    """A browser with no scripts."""
-    with httpx.Client(follow_redirects=True, trust_env=False, verify=False) as client:
-        yield client
-
-
-def post(person, page, to="/actions", headers=None, **fields):
-    return person.post(page.url.copy_with(path=page.url.path + to), data=fields, headers=headers)
 
 
 def test_a_link_becomes_a_cookie_and_leaves_the_address(server, person):
@@ -142,7 +128,6 @@ def test_an_update_never_wipes_typing_and_a_lost_connection_comes_back(server, v
 def test_the_host_looks_after_seats(server, visit):
     game = server.game()
     page = visit(link(game, "host"))
-    page.goto(page.url + "&tab=host")
     page.get_by_label("A newcomer's name").fill("ann")
     page.get_by_role("button", name="Add a player").click()
     expect(page.get_by_role("alert")).to_contain_text("already an Investigator called")

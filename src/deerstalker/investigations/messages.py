@@ -34,7 +34,7 @@ def sentence(event: Json) -> str | None:
         case "crime_began":
             return f"Crime {crime} has been committed."
         case "opened":
-            return f"Investigation {post} is Open." + " It uses a new deck." * event["new_deck"]
+            return f"Investigation {post} is Open." + " It uses a new deck." * bool(event["new_deck"])
         case "closed":
             return f"Investigation {post} is Closed.{_HOW_CLOSED[event['by']]}"
         case "voided":

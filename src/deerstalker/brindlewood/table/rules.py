@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from deerstalker.brindlewood.table import mavens, mysteries, rolls
 from deerstalker.brindlewood.table.asking import Ask, Number, Outcome, Rule
@@ -20,7 +18,7 @@ BLANK = State()
 
 
 class _Roster(Form):
-    players: Annotated[list[Name], Field(max_length=mavens.MAX_MAVENS)]
+    players: list[Name]
 
 
 class Configure(Form):
@@ -78,6 +76,8 @@ FORMS = {kind: rule.form for kind, rule in RULES.items()}
 
 def start(players: Sequence[str], settings: Json, now: datetime, chance: Chance) -> list[Json]:
     names = checked(_Roster, {"players": players}).players
+    if len(names) > mavens.MAX_MAVENS:
+        raise BadInput(f"A table seats {mavens.MAX_MAVENS} Mavens at most.")
     folded = [name.casefold() for name in names]
     if twice := [name for name in names if folded.count(name.casefold()) > 1]:
         raise BadInput(f"Two Mavens are called {twice[0]}. Give each a name of her own.")

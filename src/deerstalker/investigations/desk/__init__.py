@@ -58,7 +58,9 @@ class Desk:
         self.reader = Reader(post["roster"], post["labels"], view["settings"]["lead_types"])
         undone = {event["number"] for event in events if event["type"] == "comment_taken_back"}
         said = (event for event in events if event["type"] == "commented")
-        self.said = [event | {"taken_back": number in undone} for number, event in enumerate(said, 1)]
+        self.said: list[Json] = [
+            event | {"taken_back": number in undone} for number, event in enumerate(said, 1)
+        ]
         ends = [
             e for e in events if e["type"] in ("closed", "voided") and e["investigation"] < post["number"]
         ]

@@ -16,13 +16,11 @@ from deerstalker.text import listed
 Words = tuple[str, ...]
 
 _MYSELF = ("me", "myself", "i", "ill", "mine")
-_LINKING = ("gets", "get", "takes", "take", "has", "to", "for", "goes", "lead", "number", "no")
+_LINKING = ("gets", "get", "takes", "take", "has", "to", "for", "goes", "is", "lead", "number", "no")
 
 
 def _words(text: str) -> Words:
-    return tuple(
-        part for word in words(text) for part in re.findall(r"\d+|\D+", word) if part not in _LINKING
-    )
+    return tuple(part for word in words(text) for part in re.findall(r"\d+|\D+", word))
 
 
 class _Mention(NamedTuple):
@@ -54,7 +52,8 @@ class Reader:
                 self.long[_words(one) + joint + _words(other)].add(title)
                 for a, b in product(_shortened(one), _shortened(other)):
                     self.short[a + joint + b].add(title)
-                self.short[_words(one[0] + other[0])].add(title)
+            self.short[_words(pair[0][0] + pair[1][0])].add(title)
+        self.linking = set(_LINKING) - {word for key in [*self.names, *self.long] for word in key}
         self.longest = max(map(len, [*self.names, *self.long, *self.short]))
 
     def read(self, text: str, author: str | None = None) -> Assignment | None:
@@ -62,7 +61,7 @@ class Reader:
         text = "\n".join(line for line in text.splitlines() if not line.startswith(">"))  # a quotation
         tries = []
         for loose, breaks in product((False, True), (r"[\n;,|]|[.!?] ", r"\n", r"\Z")):
-            clauses = (self._mentions(_words(part), author, loose) for part in re.split(breaks, text))
+            clauses = (self._mentions(part, author, loose) for part in re.split(breaks, text))
             pairs = [pair for mentions in clauses for pair in _pairs(mentions)]
             if not (fault := self._fault(pairs)):
                 given = {name.name: label.label for name, label in pairs}
@@ -74,7 +73,9 @@ class Reader:
             raise BadInput(max(tries, key=lambda each: each[0])[1])
         return None
 
-    def _mentions(self, said: Words, author: str | None, loose: bool) -> list[_Mention]:
+    def _mentions(self, text: str, author: str | None, loose: bool) -> list[_Mention]:
+        """The names and labels in a clause. If `loose`, "me" is a name and a number alone is a label."""
+        said = tuple(word for word in _words(text) if word not in self.linking)
         found, at = [], 0
         while at < len(said):
             mention = max(self._at(said, at), key=lambda each: each.end, default=None)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 
 from deerstalker.errors import BadInput
 from deerstalker.investigations.desk.stamps import Stamp
-from deerstalker.investigations.names import fold
+from deerstalker.investigations.names import fold, words
 from deerstalker.text import plain_lines, plain_spaces
 
 MAX_THREAD = 120_000
@@ -42,6 +42,7 @@ class _Heading:
     style: str
     stamp: Stamp | None = None
     rest: str = ""
+    chatty: bool = False
 
 
 def read_thread(
@@ -51,7 +52,8 @@ def read_thread(
     if len(text) > MAX_THREAD:
         raise BadInput(f"That is more than {MAX_THREAD:,} characters. Paste the thread in parts.")
     lines = [" ".join(plain_spaces(line).split()) for line in plain_lines(text).replace("\0", "").split("\n")]
-    headings = _stamped(lines, names) or _unstamped(lines, names)
+    headings, strays = _stamped(lines, names)
+    headings = headings or _unstamped(lines, names)
     if not headings:
         raise BadInput(
             "No comment by an Investigator was found. Each needs its author and time above it, as the page "
@@ -60,6 +62,9 @@ def read_thread(
     if len(headings) > MAX_COMMENTS:
         raise BadInput(f"That is more than {MAX_COMMENTS} comments. Paste the thread in parts.")
     times, notes = _times([heading.stamp for heading in headings], now, zone)
+    notes += [
+        f"“{lines[h.last_line][:80]}” was read as part of a comment, not as its heading." for h in strays[:3]
+    ]
     ends = [*(heading.first_line for heading in headings[1:]), len(lines)]
     comments = []
     for heading, sent_at, end in zip(headings, times, ends, strict=True):
@@ -77,17 +82,21 @@ def whose(author: str, names: Sequence[str]) -> str | None:
     """
     known = {fold(name): name for name in names}
     bare = re.sub(
-        r"(?i)^(?:#?\d+[.)]? )?(?:(?:post|posted|comment|reply) ?)?(?:by |from:? )?[@*]*", "", author
+        r"(?i)^(?:#?\d+[.)]? )?(?:(?:posted|post|comment|reply)\b ?)?(?:by |from:? )?[@*]*", "", author
     )
     cuts = [found.start() for found in re.finditer(rf"(?i)[:(\[*]| {_PRONOUNS}|{_VERB}", bare)]
     tries = [author, bare, *(bare[:cut] for cut in reversed(cuts))]
     return next((known[fold(each)] for each in tries if fold(each) in known), None)
 
 
-def _stamped(lines: list[str], names: Sequence[str]) -> list[_Heading]:
+def _stamped(lines: list[str], names: Sequence[str]) -> tuple[list[_Heading], list[_Heading]]:
+    """The headings in the style that most of the Investigators' have, and any of theirs in another."""
     found = [heading for n in range(len(lines)) if (heading := _heading(lines, n))]
-    styles = Counter(heading.style for heading in found if whose(heading.author, names))
-    return [heading for heading in found if styles and heading.style == styles.most_common(1)[0][0]]
+    theirs = [heading for heading in found if whose(heading.author, names)]
+    styles = [style for style, _ in Counter(heading.style for heading in theirs).most_common(1)]
+    known = set(theirs)
+    fitting = [h for h in found if h.style in styles and (h in known or not h.chatty)]
+    return fitting, [heading for heading in theirs if heading.style not in styles]
 
 
 def _heading(lines: list[str], n: int) -> _Heading | None:
@@ -106,8 +115,12 @@ def _heading(lines: list[str], n: int) -> _Heading | None:
         return None
     joint = re.search(f"(?i){_JOINT}$", before)
     assert joint
-    style = f"author{joint[0]}time{after.strip()[:1] if after.strip()[:1] in '):]' else ''}"
-    return _Heading(n, n, before[: joint.start()], style, stamp, after.lstrip(" ):]"))
+    author, rest = before[: joint.start()], after.lstrip(" ):]")
+    style = f"author {''.join(words(joint[0]))} time{' text' * bool(rest and after.lstrip(' )]')[0] == ':')}"
+    # A sentence may end in a time too, but has no mark between the two.
+    chatty = len(author.split()) > 2 and not joint[0] and ":" not in author
+    quoted = "↑" in before
+    return None if quoted else _Heading(n, n, author, style, stamp, rest, chatty)
 
 
 def _unstamped(lines: list[str], names: Sequence[str]) -> list[_Heading]:
@@ -126,7 +139,7 @@ def _times(
     stamps: list[Stamp | None], now: datetime, zone: timedelta
 ) -> tuple[list[datetime | None], list[str]]:
     """One thread has one order of day and month: that which puts its comments in the nearest past."""
-    ways = [[s and s.read(now, zone, day_first=first) for s in stamps] for first in (True, False)]
+    ways = [[s.read(now, zone, day_first=first) if s else None for s in stamps] for first in (True, False)]
 
     def doubt(times: list[datetime | None]) -> tuple[int, int, timedelta]:
         future = sum(at > now + timedelta(days=1) for at in times if at)
@@ -139,7 +152,10 @@ def _times(
             f"These dates can be read two ways. They were read {order} first, which is nearer today."
         )
     if not any(stamps):
-        notes.append("This thread shows no times, so its comments count as sent now, in this order.")
+        notes.append(
+            "This thread shows no times, so its comments count as sent now, in this order. "
+            "Check that each ends where it should."
+        )
     elif not all(stamp.names_its_zone for stamp in stamps if stamp):
         notes.append("These times do not say how far they are from UTC, so check the time zone below.")
     return times, notes

@@ -1,4 +1,4 @@
-// The assignment picker, and the notebook's suggestion.
+// The assignment picker, the notebook's suggestions, and turning back to the top when the story moves on.
 
 function choose(select, value) {
   select.value = value;
@@ -15,6 +15,15 @@ document.addEventListener("change", ({target}) => {
 document.addEventListener("click", ({target}) => {
   const button = target.closest("[data-suggest]");
   for (const [kind, value] of Object.entries(JSON.parse(button?.dataset.suggest ?? "{}"))) {
-    choose(button.form.elements[`values.${kind}`], value);
+    const select = button.form.elements[`values.${kind}`];
+    if (select) choose(select, value);  // a Guess may leave Motive out
   }
+});
+
+const chapter = () => document.getElementById("now")?.dataset.chapter;
+let read = chapter();
+document.addEventListener("live", () => {
+  const typing = document.activeElement.matches("textarea, input");
+  if (chapter() !== read && !typing) document.querySelector("#solved, #now").scrollIntoView({block: "nearest"});
+  read = chapter();
 });

@@ -1,9 +1,9 @@
 // Keeps a game's page up to date, and posts its forms without leaving it. After each update, `live` is
 // dispatched on the document.
 import {formKey, morph} from "./morph.js";
-import {say, showTimes} from "./site.js";
+import {now, say, showTimes} from "./site.js";
 
-const RETRY_MS = 2000, GATHER_MS = 60;
+const RETRY_MS = 2000, GATHER_MS = 60, CHECK_MS = 45000;
 const live = document.getElementById("live"), offline = document.getElementById("offline");
 const title = document.title, news = () => document.getElementById("news").textContent.trim();
 
@@ -44,6 +44,7 @@ function update(fresh) {
   if (focused !== document.activeElement && focused.isConnected) focused.focus({preventScroll: true});
   showTimes();
   showAlerts();
+  setAlarm();
   document.dispatchEvent(new Event("live"));
   if (news() && news() !== before) announce(news());
 }
@@ -54,7 +55,7 @@ const inTurn = (work) => queue = queue.then(work, work);
 
 // Following the game
 
-let stream, timer;
+let stream, timer, alarm;
 const soon = (ms) => { timer ??= setTimeout(() => inTurn(refresh), ms); };
 
 async function refresh() {
@@ -73,6 +74,18 @@ async function refresh() {
   }
 }
 
+/** Look again when a countdown ends, and now and then anyway: a connection may die without saying so. */
+function setAlarm() {
+  const waits = [...live.querySelectorAll("time[data-countdown]")].map((time) => Date.parse(time.dateTime) - now());
+  clearTimeout(alarm);
+  alarm = setTimeout(reconnect, Math.min(CHECK_MS, ...waits.filter((ms) => ms > 0).map((ms) => ms + 200)));
+}
+
+function reconnect() {
+  hangUp();
+  if (!document.hidden || alerts) soon(0);
+}
+
 function listen() {
   // A browser allows six connections to a site, so a tab that nobody is looking at gives its own up.
   if (stream || document.hidden && !alerts) return;
@@ -87,16 +100,13 @@ function hangUp() {
 }
 
 function wake() {
-  if (document.hidden && alerts) return;
-  hangUp();  // after a sleep, a connection may be dead without saying so
-  if (document.hidden) return;
-  document.title = title;
-  soon(0);
+  if (!document.hidden) document.title = title;
+  reconnect();
 }
 
 document.addEventListener("visibilitychange", wake);
-addEventListener("online", () => { hangUp(); soon(0); });
-addEventListener("offline", () => { hangUp(); soon(0); });
+addEventListener("online", reconnect);
+addEventListener("offline", reconnect);
 addEventListener("pagehide", hangUp);
 addEventListener("pageshow", (event) => event.persisted && wake());
 
@@ -164,6 +174,13 @@ async function post(form, fields, sent) {
   const fresh = page.getElementById("live");
   if (fresh?.dataset.page === live.dataset.page) update(fresh);
   else location.assign(response.url);
+  if (form.dataset.done) thank(form.dataset.done);
+}
+
+function thank(words) {
+  const done = Object.assign(document.getElementById("done"), {textContent: words, hidden: false});
+  say(words);
+  setTimeout(() => { done.hidden = true; }, 4000);
 }
 
 const posting = new Set();
@@ -188,4 +205,5 @@ live.addEventListener("submit", async (event) => {
 live.addEventListener("change", ({target: {form}}) => form && "auto" in form.dataset && form.requestSubmit());
 
 showAlerts();
+setAlarm();
 listen();

@@ -1,6 +1,6 @@
 // What every page gains from a script: times in the reader's own zone, and copy buttons.
 
-const UNITS = [["day", 86400, 2], ["hour", 3600, 2], ["minute", 60, 2], ["second", 1, 0]];
+const UNITS = [["day", 86400, 2.5], ["hour", 3600, 2], ["minute", 60, 2], ["second", 1, 0]];
 const relative = new Intl.RelativeTimeFormat("en");
 const local = new Intl.DateTimeFormat(undefined, {
   weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit",

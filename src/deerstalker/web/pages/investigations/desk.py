@@ -17,6 +17,7 @@ from deerstalker.web.pages.visit import Visit, Visiting
 
 # Minutes ahead of UTC.
 ZONES = sorted({*range(-720, 841, 60), -570, -210, -150, 210, 270, 330, 345, 390, 570, 630, 765, 825})
+LATEST_COPIES = 20
 
 router = APIRouter(include_in_schema=False)
 
@@ -60,7 +61,7 @@ def _paste(visit: Visit, form: FormData) -> Response | None:
         tally=desk.tally(rows),
         notes=notes,
         new=len(commands),
-        copies=list(copies.items())[::-1],
+        copies=list(copies.items())[:LATEST_COPIES][::-1],
         strict=desk.strict,
         zone=zone,
         zones=[

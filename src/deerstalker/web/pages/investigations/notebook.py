@@ -67,12 +67,14 @@ def _work_out(evidence: str) -> Json:
         book = deduce(json.loads(evidence))
         if book.conflict:
             return {"conflict": book.conflict.entries}
+        likeliest = book.likeliest(3)
         return {
             "candidates": book.candidates,
             "marginals": book.marginals,
-            "likeliest": book.likeliest(3),
+            "likeliest": likeliest,
             "ruled_out": book.ruled_out,
-            "guess": book.guess,
+            # The best Guess is often one that cannot win, which needs explaining.
+            "probe": book.guess.values if book.guess.chance < likeliest[0][1] else None,
             "lead_types": list(book.lead_types),
         }
     except DeerstalkerError as error:

@@ -18,7 +18,7 @@ from deerstalker.web.pages.visit import Visit
 TITLE = "Investigations"
 HOST = "host"
 
-LATEST_IN_THREAD = 10
+LATEST_IN_THREAD = 8
 THREAD_PAGE = 200
 
 
@@ -34,7 +34,7 @@ def tabs(visit: Visit) -> dict[str, str]:
     hosts = {"desk": "Desk"} if "relay" in view else {}
     hosts |= {"host": "Host"} if visit.hosting else {}
     past = {"reveal": "Reveals"} if view["solved"] else {}
-    return hosts | {"game": "The case", "thread": "Thread"} | past | {"rules": "Rules"}
+    return hosts | {"game": "Case", "thread": "Thread"} | past | {"rules": "Rules"}
 
 
 def show(visit: Visit) -> Response:

@@ -1,0 +1,197 @@
+"""The forms and pages of Investigations, as a browser with no scripts meets them."""
+
+import html
+import re
+from datetime import timedelta
+
+import pytest
+from people import link, post
+
+from deerstalker.game import Chance
+from deerstalker.investigations import Settings, deduce
+from deerstalker.investigations.settings import GEAR_KINDS
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page.text)).split())
+
+
+def new_game(server, person, **fields):
+    return person.post(f"{server.url}/investigations/new", data={"players": "Ann\r\nBo"} | fields)
+
+
+def state(server, page):
+    return server.state(page.url.path.split("/")[2])
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, {"latest_comment": "last_assignment", "on_solve": "last_call", "min_open_hours": 24}),
+        ({"preset": "draft"}, Settings().shown),
+        ({"preset": "evening", "gear_rate": "25%"}, {"guess_cooldown_hours": 4 / 60, "gear_rate": "1/4"}),
+        ({"clue_types": "Who: A, B\r\nHow: C, D"}, {"clue_types": {"Who": ["A", "B"], "How": ["C", "D"]}}),
+    ],
+)
+def test_a_game_is_made_from_a_preset_and_whatever_else_is_typed(server, person, fields, expected):
+    settings = state(server, new_game(server, person, **fields)).settings.shown
+    assert {key: settings[key] for key in expected} == expected
+
+
+def test_a_refused_game_keeps_its_form_and_names_the_field_as_the_page_does(server, person):
+    page = new_game(server, person, stat_points="9")
+    assert page.status_code == 422
+    assert "Points for stats: should be less than or equal to 6" in words(page)
+    assert "Ann\r\nBo</textarea>" in page.text
+
+
+@pytest.mark.parametrize("path", ["new", "quick"])
+def test_an_operators_key_is_asked_for(start_server, person, path):
+    url = f"{start_server(operator_key='sesame').url}/investigations/{path}"
+    assert [person.post(url, data={"_key": key}).status_code for key in ("wrong", "sesame")] == [401, 200]
+
+
+def test_the_host_changes_rules_and_makes_rulings(server, person):
+    game = server.game()
+    page = person.get(link(game, "host"))
+    post(person, page, "/settings", notebook="off", decoys="distinct", min_open_hours="24 hours")
+    post(person, page, "/timed", type="adjust_cooldown", name="Bo", hours="90 min", reason="A vote")
+    assert "Nothing was changed" in words(post(person, page, "/settings", decoys="distinct"))
+    bo = person.get(link(game, "Bo"))
+    assert "A decoy: is always false. The notebook: is off" in words(bo)
+    assert "let Bo guess in 1.5 hours" in words(bo)
+    assert 'id="notebook"' not in bo.text
+    assert "From the next Crime A decoy" in words(person.get(bo.url.copy_add_param("tab", "rules")))
+    assert post(person, bo, "/settings", notebook="on").status_code == 403
+    assert [post(person, bo, to).status_code for to in ("/tomorrow", "/thread")] == [403, 403]
+
+
+@pytest.mark.parametrize("relayed", [False, True])
+def test_pages_show_no_secret_and_no_raw_setting(start_server, person, relayed):
+    """Two games differ in their Crime alone, so whoever has no Lead must see the same in both."""
+
+    class Shifted(Chance):
+        def draw(self, key, purpose, number, size):
+            return (super().draw(key, purpose, number, size) + (purpose == "crime")) % size
+
+    seen, frozen = [], start_server().referee.clock()
+    for chance in (Chance(1), Shifted(1)):
+        game = start_server(chance=chance, frozen=frozen).game(min_open_hours=0, relayed=relayed)
+        game.act("host", "open") if relayed else None
+        game.agree()
+        game.act("host", "close") if relayed else None
+        game.act("host", "configure", settings={"guess_cooldown_hours": 1})
+        url = f"{game.client.url}/games/{game.id}"
+        person.get(link(game, "host")) if not relayed else None
+        tabs = ("game", "thread", "rules", "host", "desk")
+        seen.append([words(person.get(url, params={"tab": tab})) for tab in tabs])
+    assert seen[0] == seen[1]
+    assert not re.search(r"[a-z]_[a-z]|[{}]", " ".join(seen[0]))
+
+
+@pytest.mark.parametrize("gear", GEAR_KINDS)
+def test_each_kind_of_gear_has_a_form_that_works(server, person, gear):
+    game = server.game(["Ann", "Bo"], min_open_hours=0, gear_kinds=[gear])
+    game.act("host", "configure", settings={"gear_rate": 1})
+    game.agree()
+    game.agree()
+    page = person.get(link(game, "Ann"))
+    form = re.search(r'<section class="card" id="gear">.*?</form>', page.text, re.DOTALL)[0]
+    fields = re.findall(
+        r'name="([^"]+)"(?: value=|[^>]*>\s*(?:<option value="".*\s*)?<option value=)"([^"]+)"', form
+    )
+    assert f"Ann used their {gear}" in words(post(person, page, **dict(fields)))
+
+
+class Blog:
+    """A relayed game with an Open Investigation, and its host at the desk."""
+
+    def __init__(self, server, person, **settings):
+        self.server, self.person = server, person
+        self.game = server.game(relayed=True, **settings)
+        self.game.act("host", "open")
+        server.wait(hours=30)
+        self.now, self.desk = server.referee.clock(), person.get(link(self.game, "host"))
+
+    def paste(self, *comments, enter=True, **corrections):
+        thread = "\n".join(
+            f"{who}:\n{self.now - timedelta(hours=ago):%d-%m-%Y %H:%M} UTC\n{text}"
+            for who, ago, text in comments
+        )
+        number = self.game.view()["investigation"]["number"]
+        fields = {key.replace("_", "-"): value for key, value in corrections.items()}
+        fields |= {"enter": "yes"} if enter else {}
+        return words(post(self.person, self.desk, "/thread", thread=thread, investigation=number, **fields))
+
+    @property
+    def backers(self):
+        return [row["backers"] for row in self.game.view()["investigation"]["tally"]]
+
+
+PLAN = "Ann 1, Bo 2, Cy 3"
+
+
+@pytest.mark.parametrize(
+    ("rule", "later", "backers"),
+    [
+        ("strict", "Nice", ["Bo"]),
+        ("last_assignment", "Nice", ["Ann", "Bo"]),
+        ("last_assignment", "I withdraw", ["Bo"]),
+    ],
+)
+def test_the_latest_comment_counts_by_when_it_was_sent(server, person, rule, later, backers):
+    blog = Blog(server, person, latest_comment=rule)
+    thread = [("Ann", 2, later), ("Ann", 5, PLAN), ("Bo", 1, PLAN), ("Cy", 1, "withdraw")]
+    foreseen = blog.paste(*thread, enter=False)
+    assert f"Backed by {' and '.join(backers)} The blog's" in foreseen
+    assert ("no longer counts" in foreseen) == ("Ann" not in backers)
+    blog.paste(*thread)
+    assert blog.backers == [backers]
+
+
+def test_comments_that_cannot_count_are_left_out_with_the_reason(server, person):
+    blog = Blog(server, person)
+    blog.game.act("host", "idle", name="Cy")
+    thread = [
+        ("Cy", 5, PLAN),
+        ("Bo", -3, PLAN),
+        ("Host", 2, "This Investigation is Closed"),
+        ("Ann", 1, PLAN),
+    ]
+    review = blog.paste(*thread, enter=False)
+    assert all(why in review for why in ("Cy is idle", "in the future", "after the closing"))
+    blog.paste(*thread)
+    assert not blog.game.view()["comments"]
+
+
+def test_corrections_are_entered_once_and_a_bad_one_enters_nothing(server, person):
+    blog = Blog(server, person)
+    thread = [("Ann", 3, "The obvious one"), ("Bobby", 2, PLAN)]
+    assert "Your correction is not an assignment" in blog.paste(*thread, assignment_0="Ann 1, Bo 2")
+    assert not blog.game.view()["comments"]
+    blog.paste(*thread, assignment_0=PLAN, name_1="Bo")
+    blog.paste(*thread)
+    assert (blog.backers, blog.game.view()["comment_count"]) == ([["Ann", "Bo"]], 2)
+
+    blog.game.act("host", "take_back", what="comment", number=1)
+    assert "You took this one back" in blog.paste(*thread, enter=False)
+    blog.paste(*thread, assignment_0="Ann 2, Bo 1, Cy 3")
+    assert blog.backers == [["Ann"], ["Bo"]]
+
+
+def test_an_old_thread_does_not_count_in_the_next_investigation(server, person):
+    blog = Blog(server, person)
+    blog.paste(("Ann", 3, PLAN), ("Bo", 2, PLAN))
+    blog.game.act("host", "close")
+    blog.game.act("host", "open")
+    review = blog.paste(("Ann", 3, PLAN), ("Cy", 1, PLAN), enter=False)
+    assert "none to enter" in review
+    assert "older than this Investigation" in review
+
+
+def test_a_private_message_can_be_pasted_into_the_notebook(server, person):
+    blog = Blog(server, person, vague_rate="1/2")
+    blog.paste(("Ann", 3, PLAN), ("Bo", 2, PLAN))
+    blog.game.act("host", "close")
+    message = html.unescape(re.search("PRIVATE, for Ann only.[^<]*", person.get(blog.desk.url).text)[0])
+    assert deduce(message).marginals == deduce(blog.game.view("Ann")).marginals
