@@ -276,6 +276,8 @@ def test_a_refusal_says_why(who, command, error, complaint):
 
 
 def test_limits():
+    with pytest.raises(BadInput, match="seats 20 Mavens at most"):
+        Evening([f"Maven {n}" for n in range(21)])
     table = Evening().gather(MAX_CLUES)
     with pytest.raises(Refused, match=f"{MAX_CLUES} Clues at most"):
         table.act("Ann", "add_clue", text="One more")
@@ -339,7 +341,7 @@ def test_the_verifier_finds_a_change(kind, change, complaint):
 
 
 def test_a_record_of_the_first_rules_still_verifies_and_rebuilds():
-    record = json.loads(Path(__file__).with_name("record-1.json").read_text())
+    record = json.loads((Path(__file__).parents[1] / "referee/kept/brindlewood.record.json").read_bytes())
     events = [*(event for each in record["steps"] for event in each["events"]), *record["in_play"]]
     assert {event["type"] for event in events} >= EFFECTS.keys()
     assert len(verify(record, [GAME]).checked) == 3

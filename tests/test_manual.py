@@ -1,0 +1,71 @@
+"""The examples in the README and the docs give what they say, and the pages link to what exists."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from deerstalker.brindlewood import Outlook, Rules, table
+from deerstalker.investigations import GAME, Settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(page):
+    return page.read_text(encoding="utf-8")
+
+
+def examples(page):
+    """Each command in a console block, with the output shown for it, unless it needs a server or a file."""
+    for block in re.findall(r"(?ms)^```console\n(.*?)^```", text(page)):
+        for command, shown in re.findall(r"(?ms)^\$ deerstalker (.*?)\n(.*?)(?=^\$ |\Z)", block):
+            if shown and command.split()[0] in ("run", "odds", "theorize", "recipes", "simulate"):
+                yield pytest.param(command, shown, id=f"{page.name}: {command}")
+
+
+@pytest.mark.parametrize(("command", "shown"), [example for page in PAGES for example in examples(page)])
+def test_terminal_examples(cli, monkeypatch, command, shown):
+    monkeypatch.setenv("COLUMNS", "100")
+    printed = cli(*shlex.split(command)).stdout
+    assert doctest.OutputChecker().check_output(
+        shown.replace("…\n", "..."), printed, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    ), printed
+
+
+# The examples on the API and the record need a server and a game, and are run with the referee's tests.
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if ">>>" in text(p) and p.stem not in ("api", "record")], ids=lambda p: p.name
+)
+def test_python_examples(page):
+    assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
+
+
+def test_every_setting_and_action_is_documented():
+    bay = [*table.Settings.model_fields, *vars(Outlook()), *vars(Rules())]
+    bay += [name for kind, form in table.GAME.commands.items() for name in (kind, *form.model_fields)]
+    names = {"brindlewood": bay, "investigations": [*Settings.model_fields, *GAME.commands]}
+    for page, wanted in names.items():
+        assert [name for name in wanted if f"`{name}`" not in text(ROOT / "docs" / f"{page}.md")] == []
+
+
+def test_the_page_for_anydice_users_is_the_recipe(cli):
+    assert (
+        text(ROOT / "docs" / "anydice.md").split("\n", 1)[1]
+        == cli("run", "anydice", "--format", "markdown").stdout
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", re.sub(r"(?ms)^```.*?^```", "", text(page)))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page_and_ci_runs_its_test_line():
+    readme = text(PAGES[0])
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    (line,) = re.findall(r"(?m)^python3 .*pytest$", readme)
+    assert line in text(ROOT / ".ci" / "run")
