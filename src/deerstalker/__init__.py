@@ -4,6 +4,7 @@
 Fraction(7, 12)
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from deerstalker import odds
@@ -19,8 +20,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> Any:
-        if name != "run":
-            raise AttributeError(f"module 'deerstalker' has no attribute {name!r}")
-        from deerstalker.script import run  # the library alone does not need the compiler
-
-        return run
+        """The rest is loaded when it is first used: dice alone need neither the compiler nor numpy."""
+        if name == "run":
+            return import_module("deerstalker.script").run
+        if name in ("brindlewood", "investigations", "recipes", "script"):
+            return import_module(f"deerstalker.{name}")
+        raise AttributeError(f"module 'deerstalker' has no attribute {name!r}")

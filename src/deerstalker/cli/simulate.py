@@ -74,7 +74,10 @@ def command(
     output: str | None,
     **options: Any,
 ) -> None:
-    """Have bots play Investigations, to see how long it lasts and whom it favours."""
+    """Have bots play Investigations.
+
+    See how long it lasts, whom it favours, and what each setting changes.
+    """
     options["bot"] = [name.strip() for each in bots for name in each.split(",")] or ["max-posterior"]
     options["spreads"] = [read_values(spread) for spread in spreads]
     options["seed"] = secrets.randbelow(1_000_000) if options["seed"] is None else options["seed"]

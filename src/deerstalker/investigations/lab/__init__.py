@@ -67,13 +67,8 @@ def simulate(
     >>> round(simulate(players=8, games=500, sharing=True, bot="detective", seed=1).days.mean, 1)
     1.0
     """
-    checked_numbers = {
-        "players": players,
-        "games": games,
-        "first_guess_day": first_guess_day,
-        "sharing": sharing,
-    }
-    numbers = checked(_Numbers, checked_numbers | {"spreads": spreads, "seed": seed, "workers": workers})
+    given = {"players": players, "games": games, "first_guess_day": first_guess_day, "sharing": sharing}
+    numbers = checked(_Numbers, given | {"spreads": spreads, "seed": seed, "workers": workers})
     plan = _plan(numbers, bot, Settings.read(dict(settings or {})))
     fast = not real_rules and batched.can_play(plan)
     size, games = BATCHED_LOT if fast else REAL_LOT, numbers.games

@@ -34,6 +34,10 @@ class Figures:
     games: int
     batched: bool
 
+    def __repr__(self) -> str:
+        days, ties = "{:.2f} ± {:.2f}".format(*self.days), self.ties.mean
+        return f"<Figures: {self.games:,} games, {days} days, {ties:.0%} ties, seed {self.plan.seed}>"
+
     def _counts(self, *prefix: Any) -> dict[tuple[Any, ...], int]:
         return {key[len(prefix) :]: n for key, n in self.tally.items() if key[: len(prefix)] == prefix}
 

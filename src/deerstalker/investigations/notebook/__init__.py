@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from deerstalker.errors import BadInput
-from deerstalker.figures import exact
+from deerstalker.figures import exact, percent
 from deerstalker.game import Json
 from deerstalker.investigations.notebook import advice, blame
 from deerstalker.investigations.notebook.advice import Prospect
@@ -60,6 +60,13 @@ class Notebook:
         self.settings = evidence.settings
         self._solved = blame.solve(evidence, evidence.entries, Budget())
         self.contradiction = not self._solved.total
+
+    def __repr__(self) -> str:
+        if self.contradiction:
+            return "<Notebook: no Crime explains this evidence>"
+        [(crime, chance)] = self.likeliest(1)
+        best = f"{', '.join(crime.values())} ({percent(chance)})"
+        return f"<Notebook: {self.candidates:,} possible, the likeliest {best}>"
 
     @property
     def _posterior(self) -> Posterior:
