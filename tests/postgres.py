@@ -23,10 +23,10 @@ def administer(url, *statements):
             connection.execute(statement)
 
 
-def new_database(url):
+def new_database(url, encoding="UTF8"):
     """The URL of an empty database on the same server as this one."""
     name = f"test_{secrets.token_hex(6)}"
-    administer(url, f"CREATE DATABASE {name}")
+    administer(url, f"CREATE DATABASE {name} TEMPLATE template0 ENCODING {encoding} LOCALE 'C'")
     return f"{url.rpartition('/')[0]}/{name}"
 
 

@@ -1,10 +1,12 @@
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from postgres import administer, new_database
 from sqlalchemy import text
 
 from deerstalker.errors import BadInput
@@ -32,6 +34,7 @@ def test_a_newer_database_is_refused(database):
     ("made_by", "says"),
     [
         ("CREATE TABLE alembic_version AS SELECT '9999' AS version_num", "newer release"),
+        ("CREATE TABLE alembic_version AS SELECT '1975ea83b712' AS version_num", "another program"),
         ("CREATE TABLE games (title)", "another program"),
         (None, "file is not a database"),
     ],
@@ -58,6 +61,11 @@ def test_a_url_that_will_not_do_says_why(url, says):
         locate(url)
 
 
+@pytest.mark.parametrize("given", ["~/games.sqlite", "sqlite:///~/games.sqlite"])
+def test_a_tilde_is_the_home_folder(given):
+    assert Path(locate(given).database) == Path.home() / "games.sqlite"
+
+
 def test_a_password_is_never_shown():
     assert "hunter2" not in describe(locate("postgres://ann:hunter2@localhost/games?password=hunter2"))
 
@@ -67,3 +75,27 @@ def test_the_default_is_a_private_file_in_the_data_folder(tmp_path, monkeypatch)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "Données 100%?"))
     Database(locate(None)).close()
     assert (tmp_path / "Données 100%?/deerstalker/games.sqlite").stat().st_mode & 0o777 == 0o600
+
+
+def test_postgresql_set_up_for_other_work_still_commits_durably_and_settles_races(postgres):
+    url = postgres()
+    alter = f"ALTER DATABASE {url.rpartition('/')[2]} SET"
+    administer(
+        url, f"{alter} synchronous_commit = off", f"{alter} default_transaction_isolation = serializable"
+    )
+    wanted = {
+        "synchronous_commit": "local",
+        "transaction_isolation": "read committed",
+        "idle_in_transaction_session_timeout": "30s",
+    }
+    with closing(Database(locate(url))) as opened:
+        opened.read(text("SELECT 1"))  # which borrows the connection in another mode
+        with opened.writing() as connection:
+            assert {name: connection.scalar(text(f"SHOW {name}")) for name in wanted} == wanted
+
+
+def test_postgresql_must_be_able_to_hold_any_name(postgres):
+    with closing(Database(locate(new_database(postgres(), "SQL_ASCII")))) as opened:
+        assert opened.read(text("SELECT 'Zoë 🕵'")) == [("Zoë 🕵",)]
+    with pytest.raises(BadInput, match="in LATIN1"):
+        Database(locate(new_database(postgres(), "LATIN1")))

@@ -47,6 +47,10 @@ def test_every_response_has_a_strict_policy(server, path):
     assert headers["cache-control"] == "no-store"
 
 
+def test_a_monitor_may_ask_for_the_head_alone(server):
+    assert server.request("HEAD", "/healthz").status_code == 200
+
+
 def test_a_body_of_unstated_length_is_still_limited(server):
     chunks = (b" " * 65536 for _ in range(9))
     assert server.request("POST", "/api/games", content=chunks).status_code == 413
@@ -76,10 +80,8 @@ def test_open_streams_are_limited_and_a_closed_one_makes_room(server, monkeypatc
 
 def test_behind_a_proxy_links_use_the_public_url_and_games_need_the_key(start_server):
     server = start_server(public_url="https://games.example/club", operator_key="sesame")
-    assert [server.request("POST", "/api/games", key, json=NEW_GAME).status_code for key in (None, "x")] == [
-        401,
-        401,
-    ]
+    for key in (None, "x"):
+        assert server.request("POST", "/api/games", key, json=NEW_GAME).status_code == 401
     for path in ("/api/games", "/club/api/games"):
         made = server.request("POST", path, "sesame", json=NEW_GAME, headers={"Host": "games.example"}).json()
         assert made["url"] == f"https://games.example/club/games/{made['id']}"

@@ -48,12 +48,12 @@ class Courier:
         ration: Callable[[str], None] = lambda url: None,
     ) -> None:
         """`link_to` gives a game's public link. `ration` raises if a URL has had too many notices of late."""
-        self.ration = ration
         self.referee, self.database = referee, referee.store.database
         self.allowed = [read_prefix(prefix) for prefix in allowed]
-        self.link_to = link_to
-        # apprise logs parts of the URLs that fail, and those are passwords.
-        logging.getLogger("apprise").disabled = True
+        self.link_to, self.ration = link_to, ration
+        # These log parts of the URLs that fail, and those are passwords.
+        for library in ("apprise", "urllib3.connection"):
+            logging.getLogger(library).disabled = True
 
     def address(self, game_id: str, token: str | None) -> str | None:
         """The kind of service that this link's notices go to, if any. The URL itself is never shown again."""
@@ -66,7 +66,7 @@ class Courier:
         _require_seat(self.referee.authenticate(game_id, token))
         link, url = digest(token or ""), url and url.strip()
         if url is not None:
-            self._service(url)
+            self._service(url)  # which refuses what is not allowed
 
         def work(log: Log, holder: Holder, now: datetime) -> None:
             unchanged = update(games).where(games.c.id == game_id, games.c.head == len(log.steps))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import sqlite3
 import threading
 import time
@@ -23,6 +24,7 @@ CONNECTIONS = 10
 PATIENCE_SECONDS = 10
 
 _FORMS = "Give sqlite:///PATH or postgresql+psycopg://USER:PASSWORD@HOST/NAME."
+_FULL_DISK = ("is full", "No space left", "disk I/O error", "File too large")
 _log = logging.getLogger("deerstalker")
 
 
@@ -30,7 +32,7 @@ def locate(database: str | None) -> URL:
     """The database that a URL or a file's path names. With neither, a file in the user's data folder."""
     database = database or str(user_data_path("deerstalker", appauthor=False) / "games.sqlite")
     if "://" not in database:
-        return URL.create("sqlite", database=str(Path(database).expanduser().absolute()))
+        return URL.create("sqlite", database=_whole_path(database))
     try:
         url = make_url(database)
     except (exc.ArgumentError, ValueError):
@@ -39,9 +41,13 @@ def locate(database: str | None) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.drivername not in ("sqlite", "sqlite+pysqlite"):
         raise BadInput(f"Games cannot be kept in {url.drivername}. {_FORMS}")
-    if url.database in (None, "", ":memory:"):
+    if not url.database or url.database == ":memory:":
         raise BadInput(f"A database in memory would lose every game. {_FORMS}")
-    return url.set(drivername="sqlite")
+    return url.set(drivername="sqlite", database=_whole_path(url.database))
+
+
+def _whole_path(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
 
 
 def describe(url: URL) -> str:
@@ -109,9 +115,7 @@ class Database:
             if time.monotonic() - self._complained_at > PATIENCE_SECONDS:
                 self._complained_at = time.monotonic()
                 _log.error("The database failed: %s.", cause)
-            if any(
-                sign in cause for sign in ("is full", "No space left", "disk I/O error", "File too large")
-            ):
+            if any(sign in cause for sign in _FULL_DISK):
                 message = "The server's disk is full or failing, so nothing was saved. Tell whoever runs it."
             raise Unavailable(message) from None
 
@@ -120,9 +124,10 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
 
 
-def _engine(url: URL, **connect_args: Any) -> Engine:
+def _engine(url: URL, isolation: str, **connect_args: Any) -> Engine:
     return create_engine(
         url,
+        isolation_level=isolation,
         connect_args={key: value for key, value in connect_args.items() if key not in url.query},
         pool_size=CONNECTIONS,
         max_overflow=0,
@@ -139,7 +144,7 @@ def _sqlite(url: URL) -> Engine:
             path.touch(mode=0o600)  # it holds every secret in play
     except OSError as error:
         raise BadInput(f"The database {path} cannot be made: {error.strerror}.") from None
-    engine = _engine(url, timeout=PATIENCE_SECONDS)
+    engine = _engine(url, "SERIALIZABLE", timeout=PATIENCE_SECONDS)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -151,4 +156,30 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgresql(url: URL) -> Engine:
     require_extra("postgres")
-    return _engine(url, connect_timeout=5, keepalives_idle=5, tcp_user_timeout=PATIENCE_SECONDS * 1000)
+    engine = _engine(
+        url,
+        "READ COMMITTED",  # at a stricter level, the loser of a race gets an error and not "no such row"
+        client_encoding="utf8",
+        # Without these, a host that has gone silent is waited on for minutes or hours.
+        connect_timeout=5,
+        keepalives_idle=5,
+        keepalives_interval=2,
+        keepalives_count=3,
+        tcp_user_timeout=PATIENCE_SECONDS * 1000,
+    )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            connection.close()
+            raise BadInput(
+                f"This database is in {encoding}, which cannot hold every name. "
+                "Make one with: createdb --encoding=UTF8 --locale=C --template=template0 NAME"
+            )
+        if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
+            connection.execute("SET synchronous_commit = local")
+        # A machine that dies in the middle of a write would otherwise keep its game locked.
+        connection.execute("SET idle_in_transaction_session_timeout = '30s'")
+        connection.commit()
+
+    return engine

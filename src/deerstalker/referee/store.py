@@ -34,6 +34,7 @@ _STEPS = (
     .order_by(steps.c.number)
 )
 _HEADS = select(games.c.id, games.c.head).where(games.c.id.in_(bindparam("ids", expanding=True)))
+_ANY_GAME = select(games.c.id).limit(1)
 _ADVANCE = update(games).where(_THIS_GAME, games.c.head == bindparam("seen"))
 _APPEND = insert(steps)
 
@@ -71,9 +72,8 @@ class Store:
         if head > len(log.steps):
             with log.lock:
                 if head > len(log.steps):
-                    log.load(
-                        [row[0] for row in self.database.read(_STEPS, game=game_id, after=len(log.steps))]
-                    )
+                    new = self.database.read(_STEPS, game=game_id, after=len(log.steps))
+                    log.load([row[0] for row in new])
         return log
 
     def _keep(self, log: Log) -> None:
@@ -156,6 +156,10 @@ class Store:
                     self._forget(log)
                 elif heads[log.id] != len(log.steps):
                     self.open(log.id)
+
+    def check(self) -> None:
+        """Raises `Unavailable` unless the games can be read."""
+        self.database.read(_ANY_GAME)
 
     def names(self) -> list[tuple[str, str]]:
         """The id and name of every game."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import logging
 import multiprocessing
-import os
 import signal
 import socket
 import sys
@@ -36,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
         )
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        cause = str(error.strerror).partition(" (while")[0]
         raise BadInput(
             f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
         ) from None
@@ -54,6 +53,7 @@ def configure(app: Callable[[], FastAPI], options: Options) -> uvicorn.Config:
         server_header=False,
         ws="none",
         forwarded_allow_ips=options.trusted_proxies,
+        timeout_worker_healthcheck=60,  # at the usual 5, a busy machine's workers are killed as they start
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -26,7 +27,9 @@ def migrate(connection: Connection) -> None:
     sqlite = connection.dialect.name == "sqlite"
     connection.execute(text("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"))
     version = _version(connection)
-    if version is None and set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
+    clashes = set(inspect(connection).get_table_names()) & set(schema.metadata.tables)
+    ours = re.fullmatch(r"\d{4}", version) if version else not clashes  # others use Alembic too
+    if not ours:
         raise BadInput("This database belongs to another program, and was left as it is. Use an empty one.")
     if version is not None and version not in known:
         raise BadInput(
@@ -39,4 +42,5 @@ def migrate(connection: Connection) -> None:
 def _version(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+    version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return version

@@ -6,11 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
-from sqlalchemy import select
 
 from deerstalker.forms import Form, Name, checked
 from deerstalker.game import Json
-from deerstalker.referee.schema import games
 from deerstalker.web.api.common import REFUSALS, Body, Token, takes
 from deerstalker.web.games import GAMES
 from deerstalker.web.refusals import Answer
@@ -20,8 +18,6 @@ from deerstalker.web.streams import stream
 MAX_COMMENTS_A_PAGE = 200
 
 router = APIRouter(tags=["games"], responses=REFUSALS)
-
-_ANY_GAME = select(games.c.id).limit(1)
 
 
 class Wanted(Form):
@@ -33,9 +29,10 @@ class Wanted(Form):
 
 
 @router.get("/healthz")
+@router.head("/healthz", include_in_schema=False)  # as many monitors ask
 def health(site: Here) -> Response:
     """200 when the database answers."""
-    site.referee.store.database.read(_ANY_GAME)
+    site.referee.store.check()
     return Answer({"status": "ok"})
 
 
