@@ -140,6 +140,7 @@ def test_a_whole_other_game_is_caught_by_the_commitment_that_a_player_saw(cli, h
         (lambda text: text[:-9], "cut short"),
         (lambda text: text.replace('"', "“"), "curly quotes"),
         (lambda text: text.replace("00Z", "00+00:00"), "rewritten the time"),
+        (lambda text: text.replace('"host"', '"Host"'), "has been altered (steps, entry 1, seat, role"),
         (lambda text: "[]", "not a game's record"),
         (lambda text: "[" * 100_000, "nested too deeply"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
@@ -149,6 +150,10 @@ def test_a_whole_other_game_is_caught_by_the_commitment_that_a_player_saw(cli, h
 def test_what_is_not_a_record_is_explained(cli, honest, change, says):
     result = cli("verify", "-", input=change(json.dumps(honest)))
     assert (result.exit_code, says in result.output) == (1, True)
+
+
+def test_a_record_pasted_from_a_chat_verifies(cli, honest):
+    assert "follows:" in cli("verify", "-", input=f"```json\r\n{json.dumps(honest)}\r\n```\r\n").stdout
 
 
 def places(value):

@@ -30,8 +30,6 @@ _MALFORMED = (
     ArithmeticError,
     RecursionError,
 )
-
-
 _AS_IT_CAME = "Save the record again, just as the server gives it."
 
 
@@ -105,7 +103,7 @@ class _Revealed(Chance):
 
 def read_record(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(re.sub(r"(?m)^```\w*$", "", text))  # a chat puts a fence round it
     except json.JSONDecodeError as error:
         hint = " It has curly quotes." if re.match(r"\s*\{\s*[“”]", text) else ""
         message = f"This is not a record: it is not JSON, or is cut short ({error.msg}).{hint} {_AS_IT_CAME}"
@@ -150,7 +148,10 @@ def _read(record: Any, games: Iterable[Game[Any]]) -> tuple[Game[Any], _Record]:
         raise BadInput(
             f"This record is not in format {VERSION}, the one this release reads. Upgrade deerstalker."
         )
-    read = checked(_Record, record)
+    try:
+        read = checked(_Record, record)
+    except BadInput as error:
+        raise BadInput(f"This record has been altered ({error.message.rstrip('.')}). {_AS_IT_CAME}") from None
     for step in record["steps"]:
         if not str(step["at"]).endswith("Z") or "T" not in step["at"]:
             raise BadInput(f"A tool has rewritten the time {str(step['at'])[:40]}. {_AS_IT_CAME}")
