@@ -38,7 +38,7 @@ def play_through_kills(database, errors, kills, games=4):
                 before = acknowledged()
                 runs = [pool.submit(player.play, server) for player in players]
                 try:
-                    eventually(lambda before=before: acknowledged() >= before + 4 * games, 60)
+                    eventually(lambda before=before: acknowledged() >= before + 4 * games)
                     time.sleep(random.uniform(0, 0.05))
                 finally:
                     server.process.send_signal(signal.SIGKILL)
@@ -90,10 +90,7 @@ class _Player:
         record = self.game.get("/record")
         events = [event for step in record["steps"] for event in step["events"]] + record["in_play"]
         said = [event["text"] for event in events if event["type"] == "commented"]
-        guessed = [event for event in events if event["type"] == "guessed"] + self.game.view("Ann")["me"][
-            "guesses"
-        ]
+        guessed = [event["values"] for event in events if event["type"] == "guessed"]
+        guessed += [guess["values"] for guess in self.game.view("Ann")["me"]["guesses"]]
         assert said == [action["text"] for action in self.acknowledged if "text" in action]
-        assert [guess["values"] for guess in guessed] == [
-            a["values"] for a in self.acknowledged if "values" in a
-        ]
+        assert guessed == [action["values"] for action in self.acknowledged if "values" in action]

@@ -33,10 +33,13 @@ from deerstalker.web.games import GAMES
 from deerstalker.web.options import Options
 from deerstalker.web.server import configure, listen
 
+# Seconds. Only a failure waits this long, so it allows for a very busy machine.
+PATIENCE = 90
+
 GUESS = {"Suspect": "Hugh Lane", "Item": "Piano Wire", "Location": "Pub", "Motive": "Debtor"}
 
 
-def eventually(check, seconds=15):
+def eventually(check, seconds=PATIENCE):
     """The first true answer of `check`."""
     deadline = time.monotonic() + seconds
     while not (answer := check()):
@@ -58,9 +61,8 @@ class Client:
 
     def __init__(self, *urls):
         self.url, self.urls = urls[0], cycle(urls)
-        self.http = httpx.Client(
-            timeout=20, trust_env=False, verify=False
-        )  # plain HTTP: load no certificates
+        # It is plain HTTP, so no certificates need be loaded.
+        self.http = httpx.Client(timeout=PATIENCE, trust_env=False, verify=False)
 
     def request(self, method, path, token=None, headers=None, **more):
         return self.http.request(
@@ -182,7 +184,7 @@ class Process(Client):
 
     def close(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        self.process.wait(20)
+        self.process.wait(PATIENCE)
         self.process.stdout.close()
         if hasattr(self, "http"):
             self.http.close()

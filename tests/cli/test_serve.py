@@ -6,7 +6,7 @@ from contextlib import closing
 
 import httpx
 import pytest
-from servers import Client, Process, eventually
+from servers import PATIENCE, Client, Process, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="These send signals.")
 
@@ -21,7 +21,7 @@ def test_it_stops_cleanly_with_streams_open_and_logs_no_token(tmp_path, workers,
             next(events)
             server.process.send_signal(how)
             list(events)  # it ends, and is not cut off
-        assert server.process.wait(20) == 0
+        assert server.process.wait(PATIENCE) == 0
         assert server.process.stdout.read() == ""
     assert (
         server.errors.read_text() == f"Games are kept in {tmp_path / 'games.sqlite'}. Press Ctrl+C to stop.\n"
@@ -31,22 +31,11 @@ def test_it_stops_cleanly_with_streams_open_and_logs_no_token(tmp_path, workers,
 def test_beyond_loopback_it_makes_up_a_key_and_its_workers_die_with_it(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    arguments = [
-        "--database",
-        tmp_path / "g",
-        "--port",
-        port,
-        "--workers",
-        2,
-        "--public-url",
-        "https://games.example/",
-    ]
-    with closing(Process(tmp_path / "errors", *arguments).ready()) as server:
+    arguments = [f"--port={port}", "--workers=2", "--public-url=https://games.example/"]
+    with closing(Process(tmp_path / "errors", "--database", tmp_path / "g", *arguments).ready()) as server:
         assert server.url == "https://games.example"
-        key, client = (
-            re.search(r"\w{20}$", server.process.stdout.readline())[0],
-            Client(f"http://127.0.0.1:{port}"),
-        )
+        key = re.search(r"\w{20}$", server.process.stdout.readline())[0]
+        client = Client(f"http://127.0.0.1:{port}")
         assert client.request("POST", "/api/games", json={}).status_code == 401
         client.game(key=key)
         server.process.kill()
@@ -64,6 +53,7 @@ def test_a_port_in_use_is_explained(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("serve", "--port", taken.getsockname()[1], "--database", tmp_path / "g")
     assert (result.exit_code, "Try another --port" in result.output) == (1, True)
+    assert "in use" in result.output
 
 
 @pytest.mark.parametrize(

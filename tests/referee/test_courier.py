@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from servers import GUESS, eventually, refusal
+from servers import GUESS, PATIENCE, eventually, refusal
 
 from deerstalker.errors import BadInput, NotYours
 from deerstalker.game import Chance
@@ -25,7 +25,7 @@ class Mock(HTTPServer):
             self.server.got.append(
                 (self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             )
-            self.server.awake.wait(10)
+            self.server.awake.wait(PATIENCE)
             self.send_response(self.server.status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
@@ -49,6 +49,7 @@ def mock(monkeypatch):
     with Mock() as mock:
         threading.Thread(target=mock.serve_forever, args=[0.01], daemon=True).start()
         yield mock
+        mock.awake.set()
         mock.shutdown()
 
 
@@ -150,7 +151,7 @@ def test_a_service_that_hangs_never_delays_the_game(start_server, mock):
     game.agree()
     assert len(mock.got) == 1  # it is still stuck on the first
     mock.awake.set()
-    eventually(lambda: len(mock.got) == 2)
+    eventually(lambda: len(mock.got) > 1)
     assert mock.got[1][1]["message"].endswith(f"\n{server.url}/games/{game.id}")
     assert game.get("/notices", "Ann") == {"available": True, "service": "json"}
     assert game.request("DELETE", "/notices", "Ann").status_code == 204

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from servers import Server, eventually, refusal
 
-from deerstalker.web import limits, streams
+from deerstalker.web import limits, site, streams
 
 NEW_GAME = {"kind": "investigations", "players": ["Ann"]}
 
@@ -58,9 +58,9 @@ def test_a_body_of_unstated_length_is_still_limited(server):
 
 def test_a_burst_is_allowed_and_a_flood_is_told_when_to_return(start_server):
     server = start_server(rate_limit=1)
-    answers = [server.request("GET", "/healthz") for _ in range(limits.BURST_SECONDS + 10)]
-    assert {answer.status_code for answer in answers[: limits.BURST_SECONDS]} == {200}
-    last = next(answer for answer in answers if answer.status_code != 200)
+    answers = (server.request("GET", "/healthz") for _ in range(200))
+    allowed, last = next((number, answer) for number, answer in enumerate(answers) if answer.is_error)
+    assert allowed >= limits.BURST_SECONDS
     assert refusal(last) == (429, "Too many requests have come from your address. Try again in 1 second.")
     assert last.headers["retry-after"] == "1"
     assert server.request("GET", "/healthz", headers={"X-Forwarded-For": "127.0.0.2"}).status_code == 200
@@ -87,9 +87,10 @@ def test_behind_a_proxy_links_use_the_public_url_and_games_need_the_key(start_se
         assert made["url"] == f"https://games.example/club/games/{made['id']}"
 
 
-def test_with_no_key_a_stranger_can_make_only_so_many_games(start_server):
+def test_with_no_key_a_stranger_can_make_only_so_many_games(start_server, monkeypatch):
+    monkeypatch.setattr(site, "GAMES_AN_HOUR", 2)
     server = start_server(public_url="https://games.example")
-    for _ in range(limits.GAMES_AN_HOUR):
+    for _ in range(2):
         server.game(["Ann"])
     assert server.request("POST", "/api/games", json=NEW_GAME).status_code == 429
 

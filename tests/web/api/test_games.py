@@ -125,10 +125,8 @@ def test_bots_play_and_have_no_link(api):
 def test_the_host_exports_and_deletes(api):
     game = api.game()
     assert verify(game.get("/export", "host"), GAMES).sealed == [game.view()["commitment"]]
-    assert [game.request(*route, "Ann").status_code for route in (("GET", "/export"), ("DELETE", ""))] == [
-        403,
-        403,
-    ]
+    for method, path in (("GET", "/export"), ("DELETE", "")):
+        assert game.request(method, path, "Ann").status_code == 403
     with game.stream("Ann") as events:
         assert game.request("DELETE", "", "host").status_code == 204
         list(events)  # it ends

@@ -38,11 +38,8 @@ def test_an_invitation_claims_a_free_seat_once_or_takes_a_new_one(api):
     game.view("Ann")
     game.act("Cy", "idle")
     assert game.get("/invitation", "invitation") == {"free_seats": ["Bo"]}
-    assert (
-        game.request("GET", "/invitation").status_code
-        == game.post("/join", None, name="Bo").status_code
-        == 403
-    )
+    assert game.request("GET", "/invitation").status_code == 403
+    assert game.post("/join", None, name="Bo").status_code == 403
     assert game.post("/join", "invitation", name="Ann").status_code == 409
     with ThreadPoolExecutor(4) as pool:
         claims = list(pool.map(lambda _: game.post("/join", "invitation", name="bo"), range(4)))
@@ -60,11 +57,8 @@ def test_a_cohost_hosts_but_cannot_take_the_game(api):
     game = api.game()
     cohost = game.post("/cohosts", "host", name="Zed").json()["token"]
     assert game.act(cohost, "pause")["you"] == {"role": "cohost", "name": "Zed"}
-    assert (
-        game.request("DELETE", "", cohost).status_code
-        == game.post("/cohosts", cohost, name="Y").status_code
-        == 403
-    )
+    assert game.request("DELETE", "", cohost).status_code == 403
+    assert game.post("/cohosts", cohost, name="Y").status_code == 403
     assert game.request("DELETE", "/cohosts?name=Zed", "host").status_code == 204
     assert game.attempt(cohost, "resume").status_code == 401
     assert announced(game) == ["The host made Zed a co-host.", "Zed is no longer a co-host."]
