@@ -29,6 +29,8 @@ READER = Reader(NAMES, LABELS, LEAD_TYPES)
         "@Bo how about Ann S&I 1, Bo I&L 2 and Zoë sus/item 3? I have 2 of those already.",
         "1. Zoë - S+I 3\n2. Ann - S+I 1\n3. Bo - I+L 2",
         "Ann 1, Bo 2, Zoë 3",
+        "1) Zoë - 3\n2) Ann - 1\n3) Bo - 2",
+        "Ann: suspect 1 / Bo: location 2 / Zoë: item 3",
         "1 to me; 2 to Bo; 3 to Zoë",
         "I'll take Suspect and Item 1. Bo gets Item and Location. Zoë is 3.",
         "| **Ann** | Suspect and Item 1 |\n| **Bo Peep** | Item and Location 2 |\n| **Zoë** | S+I 3 |",
@@ -110,7 +112,7 @@ def test_what_is_assumed_about_times_is_said():
     assert "month first" in notes[0]
     assert "time zone" in notes[1]
     assert read_thread("Ann\n27-05-2025 10:00 UTC\nHi", NAMES, now)[1] == []
-    assert read_thread("Ann\n31-02-2025 10:00 UTC\nHi", NAMES, now)[0][0].bad_time
+    assert read_thread("Ann\n31-02-2025 10:00 UTC\nHi", NAMES, now)[0][0].sent_at is None
 
 
 @pytest.mark.parametrize("page", ["Ann says:\nAnn: 1\nZoë says: Fine", "Ann:\nAnn: 1\n\nZoë\nFine"])
@@ -143,7 +145,7 @@ def test_every_setting_and_kind_of_gear_has_words():
     "chosen",
     [
         *setup.PRESETS.values(),
-        {"gear_rate": "1/3", "clue_types": {"Who": ["Smith, Jr.", "B"], "Why": ["X", "Y"]}},
+        {"gear_rate": "1/3", "clue_types": {"Who": ["Smith, Jr.", "B"], "Why": ["X", "Y and Z"]}},
     ],
 )
 def test_settings_read_back_as_they_are_written(chosen):
@@ -154,6 +156,24 @@ def test_settings_read_back_as_they_are_written(chosen):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Our case\r\n\r\nWho : Ada,\u00a0Bram, and Cleo\r\nHow:Rope;Wire;",
+        "```\n- **Who:** Ada, Bram, Cleo\n- **How**: Rope, Wire\n```",
+        "Who:\n1. Ada\n2. Bram\n3. Cleo\n\nHow:\n* Rope\n* Wire",
+        '"Who: Ada"," Bram"," Cleo"\n"How:","Rope","Wire"\n,,',
+        "Who\tAda\tBram\tCleo\nHow\tRope\tWire\t",
+        "Who\tHow\nAda\tRope\nBram\tWire\nCleo\t",
+        "Who:,How:\nAda,Rope\nBram,Wire\nCleo,",
+        "| Who | How |\n|---|---|\n| Ada | Rope |\n| Bram | Wire |\n| Cleo | |",
+    ],
+)
+def test_a_table_is_read_as_it_is_typed_or_pasted(text):
+    table = {"Who": ["Ada", "Bram", "Cleo"], "How": ["Rope", "Wire"]}
+    assert setup.read({"clue_types": text}) == {"clue_types": table}
+
+
+@pytest.mark.parametrize(
     ("key", "text", "complaint"),
     [
         ("min_open_hours", "10", "Shortest Investigation: Give a number and its unit"),
@@ -161,6 +181,9 @@ def test_settings_read_back_as_they_are_written(chosen):
         ("min_open_hours", "-2 hours", "its unit"),
         ("clue_types", "Who: Ada\nWhy: X, Y", "'Who' needs a colon and then two or more"),
         ("clue_types", "Who: A, B\nWho: X, Y", "none twice"),
+        ("clue_types", "Thief\tLoot\nFox\tRing\nStoat\tSpoon", "Put a colon after the name"),
+        ("clue_types", "Who: Ada, Bram and Cleo\nWhy: X, Y", "Is 'Bram and Cleo' one value or two"),
+        ("clue_types", "Who: Ada, Bram\nWhy X, Y", "'Why X, Y' needs a colon"),
         ("lead_types", "Suspect", "pairs two"),
     ],
 )

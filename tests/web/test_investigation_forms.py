@@ -10,6 +10,7 @@ from people import link, post
 from deerstalker.game import Chance
 from deerstalker.investigations import Settings, deduce
 from deerstalker.investigations.settings import GEAR_KINDS
+from deerstalker.web.pages.investigations.page import LATEST_IN_THREAD
 
 
 def words(page):
@@ -143,7 +144,7 @@ def test_the_latest_comment_counts_by_when_it_was_sent(server, person, rule, lat
     blog = Blog(server, person, latest_comment=rule)
     thread = [("Ann", 2, later), ("Ann", 5, PLAN), ("Bo", 1, PLAN), ("Cy", 1, "withdraw")]
     foreseen = blog.paste(*thread, enter=False)
-    assert f"Backed by {' and '.join(backers)} The blog's" in foreseen
+    assert f"Backed by {' and '.join(backers)} Check again" in foreseen
     assert ("no longer counts" in foreseen) == ("Ann" not in backers)
     blog.paste(*thread)
     assert blog.backers == [backers]
@@ -177,6 +178,23 @@ def test_corrections_are_entered_once_and_a_bad_one_enters_nothing(server, perso
     assert "You took this one back" in blog.paste(*thread, enter=False)
     blog.paste(*thread, assignment_0="Ann 2, Bo 1, Cy 3")
     assert blog.backers == [["Ann"], ["Bo"]]
+
+
+def test_nothing_is_entered_until_the_host_has_seen_each_doubt(server, person):
+    blog = Blog(server, person)
+    thread = [("Ann", 3, PLAN), ("Bo", 2, f"Not {PLAN}")]
+    assert "Check these first: Bo" in blog.paste(*thread)
+    assert not blog.backers
+    blog.paste(*thread, flagged_1="yes")
+    assert blog.backers == [["Ann"]]
+
+
+def test_a_thread_may_start_with_an_assignment(server, person):
+    game = server.game()
+    game.agree()
+    for _ in range(LATEST_IN_THREAD - 2):
+        game.act("Cy", "comment", text="Hello")
+    assert "Backed: Ann gets" in words(person.get(link(game, "Cy")))
 
 
 def test_an_old_thread_does_not_count_in_the_next_investigation(server, person):

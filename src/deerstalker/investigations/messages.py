@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 from deerstalker.game import Json
@@ -95,6 +95,12 @@ def messages(events: Sequence[Json]) -> list[Message]:
             ]
         kept += [(event, message) for message in _messages(event)]
     return [message for _, message in kept]
+
+
+def of_one_sitting(newest_first: Sequence[Message]) -> int:
+    """How many were written in the hour before the newest, and so may not have been sent yet."""
+    times = [datetime.fromisoformat(message.at) for message in newest_first]
+    return sum(times[0] - at < timedelta(hours=1) for at in times)
 
 
 def _messages(event: Json) -> Iterator[Message]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from deerstalker.errors import BadInput
 from deerstalker.game import Json
+from deerstalker.investigations.typed_table import joined, read_table, split
 from deerstalker.text import counted
 
 _FORGIVING = {"latest_comment": "last_assignment", "on_solve": "last_call"}
@@ -30,6 +31,11 @@ class Setting:
 
 _TIME = "Such as 90 minutes or 2 days"
 GROUPS = {
+    "The table": {
+        "clue_types": Setting("Clue Types", hint="One a line, like this: Suspect: Ada, Bram, Cleo"),
+        "lead_types": Setting("Lead types", hint="One a line, like this: Suspect and Item"),
+        "replies": Setting("Replies", hint="A word for no matches, one match, and so on up"),
+    },
     "Investigations": {
         "leads": Setting("Leads", {"on": "Are dealt", "off": "Are not dealt: Guesses only"}),
         "min_open_hours": Setting("Shortest Investigation", hint=_TIME),
@@ -65,11 +71,6 @@ GROUPS = {
         "vague_rate": Setting("Chance of a vague Lead", hint="Try 50%"),
         "vague_width": Setting("Values in a vague Lead", hint="For each Clue Type"),
         "gear_kinds": Setting("Kinds of Gear", hint="With commas between"),
-    },
-    "The table": {
-        "clue_types": Setting("Clue Types", hint="One a line, like this: Suspect: Ada, Bram, Cleo"),
-        "lead_types": Setting("Lead types", hint="One a line, like this: Suspect and Item"),
-        "replies": Setting("Replies", hint="A word for no matches, one match, and so on up"),
     },
 }
 SETTINGS = {key: setting for group in GROUPS.values() for key, setting in group.items()}
@@ -114,28 +115,21 @@ def write(key: str, value: Any) -> str:
         hundredths = Fraction(value) * 100
         return f"{hundredths}%" if hundredths.denominator == 1 else str(Fraction(value))
     if key == "clue_types":
-        return "\n".join(f"{kind}: {_joined(values)}" for kind, values in dict(value).items())
+        return "\n".join(f"{kind}: {joined(values)}" for kind, values in dict(value).items())
     if key == "lead_types":
         return "\n".join(" and ".join(pair) for pair in value or ())
-    return _joined(value) if isinstance(value, list) else "" if value is None else str(value)
-
-
-def _joined(values: list[str]) -> str:
-    return ("; " if any("," in value for value in values) else ", ").join(values)
-
-
-def _split(text: str) -> list[str]:
-    return [part.strip() for part in re.split("[;\t]" if ";" in text else "[,，、\t]", text) if part.strip()]
+    return joined(value) if isinstance(value, list) else "" if value is None else str(value)
 
 
 def read(typed: Mapping[str, str], current: Json | None = None) -> Json:
     """The settings that were typed, leaving out any that is blank or just as `current` has it."""
     changes = {}
     for key, setting in SETTINGS.items():
-        text = "\n".join(line.strip() for line in typed.get(key, "").splitlines() if line.strip())
+        # A tab is kept, since it may stand for a spreadsheet's empty cell.
+        text = "\n".join(line.strip(" ") for line in typed.get(key, "").splitlines() if line.strip())
         if text and not (current and text == write(key, current[key])):
             try:
-                changes[key] = _read(key, text)
+                changes[key] = _read(key, text if key == "clue_types" else text.strip())
             except BadInput as error:
                 raise BadInput(f"{setting.label}: {error.message}") from None
     return changes
@@ -147,18 +141,13 @@ def _read(key: str, text: str) -> Any:
     if key.endswith("_rate") and (found := re.fullmatch(r"(\d{1,3}(?:\.\d{1,6})?) ?%", text)):
         return str(Fraction(found[1]) / 100)
     if key == "clue_types":
-        rows = [re.split("[:：\t]", line, maxsplit=1) for line in text.splitlines()]
-        if bad := [row[0] for row in rows if len(row) < 2 or len(_split(row[1])) < 2]:
-            raise BadInput(f"{bad[0][:60]!r} needs a colon and then two or more values, with commas between.")
-        if len(rows) < 2 or len({kind.strip() for kind, _ in rows}) < len(rows):
-            raise BadInput("Give two or more, one a line, and none twice.")
-        return {kind.strip(): _split(values) for kind, values in rows}
+        return read_table(text)
     if key == "lead_types":
-        pairs = [re.split(r"(?i) and | ?[&+,/] ?", line) for line in text.splitlines()]
+        pairs = [re.split(r"(?i) and | ?[&+,/\t] ?", line.strip()) for line in text.splitlines()]
         if any(len(pair) != 2 for pair in pairs):
             raise BadInput("Each line pairs two Clue Types, such as Suspect and Item.")
         return pairs
-    return _split(text) if key in ("replies", "gear_kinds") else text
+    return split(text) if key in ("replies", "gear_kinds") else text
 
 
 def relabel(message: str) -> str:

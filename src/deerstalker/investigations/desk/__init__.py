@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from functools import partial
 
 from deerstalker.errors import BadInput
 from deerstalker.forms import MAX_TEXT
 from deerstalker.game import Json, stamp
 from deerstalker.investigations.desk.assignments import Reader
+from deerstalker.investigations.desk.meaning import Deed, meaning
+from deerstalker.investigations.desk.repeats import keep_in_order, may_repeat, pair_with_events, sent
 from deerstalker.investigations.desk.thread import Comment, read_thread
 from deerstalker.investigations.messages import CLOSED
-from deerstalker.investigations.names import fold, words
+from deerstalker.investigations.names import fold
 from deerstalker.investigations.state import Assignment
 
 __all__ = ["Correction", "Desk", "Row", "read_thread"]
-
-_AGREES = re.compile(r"(?i)\b(agreed?|same as|ditto|seconded|works for me|fine by me)\b|^\W*for\W*$|\+1\b")
-_WITHDRAWS = re.compile(r"(?i)\W*(i )?withdrawn?\b")
-
-Deed = Literal["back", "chat", "withdraw", "skip"]
 
 
 @dataclass(frozen=True)
@@ -41,10 +37,12 @@ class Row:
     deed: Deed
     why: str = ""
     assignment: Assignment | None = None
-    # It is in the game already, so there is nothing to correct.
-    entered: bool = False
     # The host should look at this one.
     doubtful: bool = False
+    # An assignment that it holds, and that its author may not have meant to back.
+    maybe: Assignment | None = None
+    # It is in the game already, so there is nothing to correct.
+    entered: bool = False
 
 
 class Desk:
@@ -55,7 +53,7 @@ class Desk:
             raise BadInput("No Investigation is Open, so no comment can count.")
         self.view, self.post, self.now = view, post, now
         self.strict = view["settings"]["latest_comment"] == "strict"
-        self.reader = Reader(post["roster"], post["labels"], view["settings"]["lead_types"])
+        self.reader = Reader(post["roster"], post["labels"], view["settings"]["lead_types"], post["pinned"])
         undone = {event["number"] for event in events if event["type"] == "comment_taken_back"}
         said = (event for event in events if event["type"] == "commented")
         self.said: list[Json] = [
@@ -64,68 +62,74 @@ class Desk:
         ends = [
             e for e in events if e["type"] in ("closed", "voided") and e["investigation"] < post["number"]
         ]
-        self.since = _sent(ends[-1]).replace(second=0, microsecond=0) if ends else None
+        self.since = sent(ends[-1]).replace(second=0, microsecond=0) if ends else None
 
     def review(self, comments: Sequence[Comment], corrections: Mapping[int, Correction]) -> list[Row]:
         """What would be done with each comment. Corrections go by a comment's place, from 0."""
-        rows, closed = [], False
-        for place, (comment, twin) in enumerate(zip(comments, self._twins(comments), strict=True)):
+        fixes = [corrections.get(place, Correction()) for place in range(len(comments))]
+        twins = pair_with_events(comments, self.said, self.post["number"], partial(meaning, self.reader))
+        comments = keep_in_order(comments, twins)
+        # Who goes by another name on the page, as the host has said now or at an earlier paste.
+        named = [twin["name"] if twin else fix.name for twin, fix in zip(twins, fixes, strict=True)]
+        aliases = {c.author: name for c, name in zip(comments, named, strict=True) if name}
+        paired = {id(twin) for twin in twins}
+        spare = [event for event in self.said if id(event) not in paired]
+        rows = []
+        for comment, twin, fix, untimely in zip(
+            comments, twins, fixes, self._untimely(comments), strict=True
+        ):
+            name = fix.name or comment.name or aliases.get(comment.author)
             if twin and not twin["taken_back"]:
-                rows.append(Row(comment, twin["name"], "skip", "Already entered.", entered=True))
-                continue
-            fix = corrections.get(place, Correction())
-            name = comment.name or (fix.name if fix.name in self.view["scores"] else None)
-            old = self.since and comment.sent_at and comment.sent_at < self.since
-            closed = closed or (not (name or old) and fold(comment.text).startswith(fold(CLOSED)))
-            if bar := self._bar(comment, name):
-                rows.append(Row(comment, name, "skip", bar, doubtful=bool(name and comment.text)))
+                row = Row(comment, twin["name"], "skip", "Already entered.", entered=True)
+            elif not name or name not in self.view["scores"]:
+                odd = not untimely and bool(self._read(comment, None).assignment)
+                why = "Its author is not an Investigator." + " If they are, say which." * odd
+                row = Row(comment, None, "skip", why, doubtful=odd)
+            elif bar := self._bar(comment, name):
+                row = Row(comment, name, "skip", bar, doubtful=bool(comment.text and not untimely))
             elif fix.deed or fix.assignment.strip():
-                rows.append(self._corrected(comment, name, fix))
-            elif twin or old or closed:
-                why = "It is older than this Investigation." if old else "It came after the closing."
-                rows.append(Row(comment, name, "skip", "You took this one back." if twin else why))
+                row = self._corrected(comment, name, fix)
+            elif why := "You took this one back." if twin else untimely:
+                row = Row(comment, name, "skip", why, maybe=self._read(comment, name).assignment)
             else:
-                rows.append(self._read(comment, name))
+                row = self._checked(self._read(comment, name), spare, sure_of_author=bool(fix.name))
+            rows.append(row)
         return rows
 
-    def _twins(self, comments: Sequence[Comment]) -> list[Json | None]:
-        """The event that each comment already has. No event stands for two comments."""
-        twins: list[Json | None] = [None] * len(comments)
-        spare = [(event, fold(event["text"])) for event in sorted(self.said, key=lambda e: e["taken_back"])]
-        for exactly in (True, False):
-            for place, comment in enumerate(comments):
-                text = fold(comment.text[:MAX_TEXT])
-                for event, had in spare if twins[place] is None and text else ():
-                    if self._same_slot(comment, event) and (
-                        (text == had and comment.name == event["name"])
-                        if exactly
-                        else self._nearly(comment, text, event, had)
-                    ):
-                        twins[place] = event
-                        spare = [each for each in spare if each[0] is not event]
-                        break
-        return twins
+    def _untimely(self, comments: Sequence[Comment]) -> Iterator[str]:
+        """For each comment, why it falls outside this Investigation, or else nothing."""
+        # A chat holds one Investigation after another, and this one starts at the host's post.
+        post = [fold(text) for text in (f"Investigation {self.post['number']} is Open", *self.post["labels"])]
+        hosts = ["" if comment.name else fold(comment.text) for comment in comments]
+        start = next((n for n, text in enumerate(hosts) if all(part in text for part in post)), None)
+        closed = False
+        for place, (comment, text) in enumerate(zip(comments, hosts, strict=True)):
+            if self._is_old(comment) if start is None else place <= start:
+                yield "It is older than this Investigation."
+            else:
+                closed = (closed or text.startswith(fold(CLOSED))) and fold(
+                    "took back the closing"
+                ) not in text
+                yield "It came after the closing." * closed
 
-    def _same_slot(self, comment: Comment, event: Json) -> bool:
-        if comment.sent_at:
-            return comment.sent_at == _sent(event)
-        return bool(event["investigation"] == self.post["number"])
+    def _is_old(self, comment: Comment) -> bool:
+        return bool(self.since and comment.sent_at and comment.sent_at + comment.slack < self.since)
 
-    def _nearly(self, comment: Comment, text: str, event: Json, had: str) -> bool:
-        """The host may have said whose it was, and the last comment of a paste takes in the page's footer."""
-        if comment.name not in (None, event["name"]) or not (
-            had and (text.startswith(had) or had.startswith(text))
-        ):
-            return False
-        return text == had or self._read(comment, event["name"]).assignment in (None, event["assignment"])
+    def _checked(self, row: Row, spare: Sequence[Json], *, sure_of_author: bool) -> Row:
+        """The row, unless it may be a comment that is in the game already, or may be someone else's."""
+        if any(may_repeat(row.comment, row.name, event) for event in spare):
+            why = "The same words were entered under another time, so this may be that comment again."
+            return Row(row.comment, row.name, "skip", why, doubtful=True, maybe=row.assignment)
+        if row.comment.rival and not sure_of_author and (row.deed != "chat" or self.strict):
+            why = f"Its heading also names {row.comment.rival}, so check whose it is. {row.why}"
+            return replace(row, why=why, doubtful=True)
+        return row
 
-    def _bar(self, comment: Comment, name: str | None) -> str | None:
+    def _bar(self, comment: Comment, name: str) -> str | None:
         """Why this comment cannot be entered, whatever it says."""
-        if not name:
-            return "Its author is not an Investigator."
         if not comment.text:
             return "It has no text."
-        if comment.bad_time:
+        if comment.stamp and not comment.sent_at:
             return "Its date or time is impossible."
         if comment.sent_at and comment.sent_at > self.now:
             return "Its time is in the future. Check the time zone."
@@ -136,33 +140,14 @@ class Desk:
         return None
 
     def _read(self, comment: Comment, name: str | None) -> Row:
-        try:
-            if assignment := self._assignment(comment.text, name):
-                return Row(comment, name, "back", assignment=assignment)
-        except BadInput as error:
-            return Row(comment, name, "chat", f"Not an assignment. {error.message}", doubtful=True)
-        if _WITHDRAWS.match(comment.text):
-            return Row(comment, name, "withdraw")
-        if _AGREES.search(comment.text) and not {"not", "dont", "cant"} & set(words(comment.text)):
-            why = "Agreeing is not an assignment, unless you say which one they meant."
-            return Row(comment, name, "chat", why, doubtful=True)
-        return Row(comment, name, "chat", "It holds no assignment.")
-
-    def _assignment(self, text: str, name: str | None) -> Assignment | None:
-        assignment = self.reader.read(text[:MAX_TEXT], name)
-        for claimant, label in self.post["pinned"].items() if assignment else ():
-            if assignment and assignment[claimant] != label:
-                raise BadInput(f"{claimant} has claimed {label}.")
-        return assignment
+        return Row(comment, name, *meaning(self.reader, comment.text, name, comment.doubt))
 
     def _corrected(self, comment: Comment, name: str | None, fix: Correction) -> Row:
         if not fix.assignment.strip() and fix.deed in ("chat", "withdraw", "skip"):
             return Row(comment, name, fix.deed, "As you corrected it.")  # type: ignore[arg-type]
         try:
-            assignment, why = (
-                self._assignment(fix.assignment.strip() or fix.deed, name),
-                "It names no labels.",
-            )
+            meant = fix.assignment.strip() or fix.deed
+            assignment, why = self.reader.read(meant[:MAX_TEXT], name), "It names no labels."
         except BadInput as error:
             assignment, why = None, error.message
         if assignment:
@@ -172,7 +157,7 @@ class Desk:
     def backing(self, rows: Sequence[Row]) -> dict[str, Assignment]:
         """What each Investigator would back, once these rows are entered: their latest word counts."""
         votes = [
-            (_sent(event), event["name"], event["assignment"])
+            (sent(event), event["name"], event["assignment"])
             for event in self.said
             if event["investigation"] == self.post["number"] and event["counts"] and not event["taken_back"]
         ]
@@ -194,14 +179,16 @@ class Desk:
         return sorted(tally.values(), key=lambda row: -len(row["backers"]))
 
     def explained(self, rows: Sequence[Row]) -> list[Row]:
-        """The rows, with a word on each assignment that a later comment undoes."""
+        """The rows, with a word on each whose author would end up backing something else, or nothing."""
         backing = self.backing(rows)
-        return [
-            replace(row, why=f"It no longer counts: {row.name} has commented since.")
-            if row.assignment and backing.get(row.name or "") != row.assignment
-            else row
-            for row in rows
-        ]
+
+        def upshot(row: Row) -> str:
+            backed = backing.get(row.name or "")
+            if row.assignment and backed != row.assignment:
+                return f" It no longer counts: {row.name} has commented since."
+            return f" {row.name} would back nothing." if row.deed == "chat" and not backed else ""
+
+        return [replace(row, why=(row.why + upshot(row)).strip()) for row in rows]
 
     def commands(self, rows: Sequence[Row]) -> list[Json]:
         """The host's commands that enter these rows, the earliest first."""
@@ -220,7 +207,3 @@ class Desk:
             commands += [move] if row.deed != "skip" else []
             entered.append(row)
         return commands
-
-
-def _sent(event: Json) -> datetime:
-    return datetime.fromisoformat(event.get("sent_at") or event["at"])

@@ -3,23 +3,40 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from deerstalker.errors import BadInput
+from deerstalker.investigations.desk.headings import (
+    FOR_SCREEN_READERS,
+    LONGEST,
+    VERB,
+    Heading,
+    headings,
+    whose,
+)
 from deerstalker.investigations.desk.stamps import Stamp
-from deerstalker.investigations.names import fold, words
+from deerstalker.investigations.names import fold
 from deerstalker.text import plain_lines, plain_spaces
 
 MAX_THREAD = 120_000
 MAX_COMMENTS = 500
-_LONGEST_HEADING = 200
 
-_PRONOUNS = r"\(?(?:he|she|they|it|any|xe|ze)(?:/\w+)+\)?"
-_VERB = r" (?:says|said|wrote|writes|replied|commented)\b"
-_JOINT = r"(?: (?:on|at))?(?:[ ,:|»•·—–(\[-]|\.\.\.|…)*"
+# Lines that are the page's own: buttons, counts and profiles; and those after which a comment is surely over.
+_FURNITURE = re.compile(
+    r"""(?ix) (?> (?:log\ in\ to\ )?reply | liked\ by\ .* | like | quote | share | edit | delete | report
+      | permalink | loading | \d+\ (?:likes?|repl(?:y|ies)) | \S+\ avatar | \d+\ \w+\ later | \(edited\)
+      | last\ edited\ by\ .* | (?:posts|joined|contact):\ .* | your\ comment\ is\ awaiting\ moderation
+      | click\ to\ expand | (?:up|down)vote | [ ↓|·.…] )+"""
+)
+_THE_END = re.compile(
+    r"""(?ix) top$ | re:\ investigation | leave\ a\ (?:reply|comment) | post\ (?:reply|a\ comment)$
+      | you\ must\ (?:be\ logged|log)\ in | comments\ are\ closed | (?:suggested|related|.*unread)\ topics$
+      | message\ \# | display\ posts\ from | \d+\ posts\ • | click\ to\ react"""
+)
+_QUOTES = re.compile(rf"(?i)(?:\[quote\W*|originally posted by )([^\],:]*).*|([^:>]{{1,60}}){VERB}:.*")
 
 
 @dataclass(frozen=True)
@@ -27,22 +44,19 @@ class Comment:
     # As the page has it, and the Investigator of that name if there is one.
     author: str
     name: str | None
+    # Each line of a quotation starts with ">".
     text: str
     # None if the thread has no times, or this one's is impossible.
     sent_at: datetime | None = None
-    bad_time: bool = False
-
-
-@dataclass(frozen=True)
-class _Heading:
-    first_line: int
-    last_line: int
-    author: str
-    # A page heads every comment in one style, which tells a heading from a date that someone mentions.
-    style: str
     stamp: Stamp | None = None
-    rest: str = ""
-    chatty: bool = False
+    # Why some of the text may be someone else's.
+    doubt: str = ""
+    # Someone else whom its heading names.
+    rival: str = ""
+
+    @property
+    def slack(self) -> timedelta:
+        return self.stamp.slack if self.stamp else timedelta(0)
 
 
 def read_thread(
@@ -52,87 +66,76 @@ def read_thread(
     if len(text) > MAX_THREAD:
         raise BadInput(f"That is more than {MAX_THREAD:,} characters. Paste the thread in parts.")
     lines = [" ".join(plain_spaces(line).split()) for line in plain_lines(text).replace("\0", "").split("\n")]
-    headings, strays = _stamped(lines, names)
-    headings = headings or _unstamped(lines, names)
-    if not headings:
+    lines = ["" if _is_furniture(line) and not whose(line, names) else line for line in lines]
+    found, strays = headings(lines, names)
+    if not found:
         raise BadInput(
             "No comment by an Investigator was found. Each needs its author and time above it, as the page "
             "shows them, or at least a line like “Ann says:”."
         )
-    if len(headings) > MAX_COMMENTS:
+    if len(found) > MAX_COMMENTS:
         raise BadInput(f"That is more than {MAX_COMMENTS} comments. Paste the thread in parts.")
-    times, notes = _times([heading.stamp for heading in headings], now, zone)
-    notes += [
-        f"“{lines[h.last_line][:80]}” was read as part of a comment, not as its heading." for h in strays[:3]
-    ]
-    ends = [*(heading.first_line for heading in headings[1:]), len(lines)]
-    comments = []
-    for heading, sent_at, end in zip(headings, times, ends, strict=True):
-        said = re.sub(r"\n{3,}", "\n\n", "\n".join([heading.rest, *lines[heading.last_line + 1 : end]]))
-        name, bad_time = whose(heading.author, names), bool(heading.stamp and not sent_at)
-        comments.append(Comment(heading.author, name, said.strip(), sent_at, bad_time))
+    times, notes = _times([heading.stamp for heading in found], now, zone)
+    if missed := [lines[h.last_line][:80] for h in strays if h.last_line < found[0].first_line]:
+        notes.append(f"“{missed[0]}” is unlike the other headings, so what follows it was left out.")
+    stray_lines = {lines[heading.last_line] for heading in strays}
+    comments: list[Comment] = []
+    for heading, sent_at, body in zip(found, times, _bodies(lines, found), strict=True):
+        body, doubt = _mark_quotations(body, comments, names)
+        if stray := next((line for line in body if line in stray_lines), None):
+            doubt = f"“{stray[:80]}” may head another comment."
+        said = re.sub(r"\n{3,}", "\n\n", "\n".join(body)).strip().removesuffix("(edited)").strip()
+        name = whose(heading.author, names)
+        comments.append(Comment(heading.author, name, said, sent_at, heading.stamp, doubt, heading.rival))
     return comments, notes
 
 
-def whose(author: str, names: Sequence[str]) -> str | None:
-    """The Investigator whom a heading names, whatever title or pronouns follow.
-
-    >>> whose("Posted by ann: Mayor she/her", ["Ann"]), whose("Ann Other", ["Ann"])
-    ('Ann', None)
-    """
-    known = {fold(name): name for name in names}
-    bare = re.sub(
-        r"(?i)^(?:#?\d+[.)]? )?(?:(?:posted|post|comment|reply)\b ?)?(?:by |from:? )?[@*]*", "", author
-    )
-    cuts = [found.start() for found in re.finditer(rf"(?i)[:(\[*]| {_PRONOUNS}|{_VERB}", bare)]
-    tries = [author, bare, *(bare[:cut] for cut in reversed(cuts))]
-    return next((known[fold(each)] for each in tries if fold(each) in known), None)
+def _is_furniture(line: str) -> bool:
+    return len(line) < LONGEST and bool(_FURNITURE.fullmatch(line))
 
 
-def _stamped(lines: list[str], names: Sequence[str]) -> tuple[list[_Heading], list[_Heading]]:
-    """The headings in the style that most of the Investigators' have, and any of theirs in another."""
-    found = [heading for n in range(len(lines)) if (heading := _heading(lines, n))]
-    theirs = [heading for heading in found if whose(heading.author, names)]
-    styles = [style for style, _ in Counter(heading.style for heading in theirs).most_common(1)]
-    known = set(theirs)
-    fitting = [h for h in found if h.style in styles and (h in known or not h.chatty)]
-    return fitting, [heading for heading in theirs if heading.style not in styles]
+def _is_a_time(line: str) -> bool:
+    stamp = Stamp.within(line[:LONGEST])
+    return stamp is not None and stamp.span == (0, len(line))
 
 
-def _heading(lines: list[str], n: int) -> _Heading | None:
-    line = lines[n]
-    if line.startswith(">") or not (stamp := Stamp.within(line[:_LONGEST_HEADING])):
-        return None
-    before, after = line[: stamp.found.start()].rstrip(), line[stamp.found.end() :]
-    if re.fullmatch(r"(?i)\W*(?:(?:posted|on|at)\W*){0,2}", before):
-        if inline := re.match(r"(?i)[\] ,|—–-]*(?:by )?([^:]{1,80}):(.*)", after):
-            return _Heading(n, n, inline[1], "time, author", stamp, inline[2].strip())
-        if signed := re.fullmatch(r"(?i)[\] ,|—–-]*by (.{1,80})", after):
-            return _Heading(n, n, signed[1], "time by author", stamp)
-        above = (m for m in range(n - 1, max(n - 6, -1), -1) if not re.fullmatch(f"({_PRONOUNS})?", lines[m]))
-        if (m := next(above, None)) is not None and len(after) < 30:
-            return _Heading(m, n, lines[m][:_LONGEST_HEADING], "author above", stamp)
-        return None
-    joint = re.search(f"(?i){_JOINT}$", before)
-    assert joint
-    author, rest = before[: joint.start()], after.lstrip(" ):]")
-    style = f"author {''.join(words(joint[0]))} time{' text' * bool(rest and after.lstrip(' )]')[0] == ':')}"
-    # A sentence may end in a time too, but has no mark between the two.
-    chatty = len(author.split()) > 2 and not joint[0] and ":" not in author
-    quoted = "↑" in before
-    return None if quoted else _Heading(n, n, author, style, stamp, rest, chatty)
+def _bodies(lines: list[str], found: list[Heading]) -> list[list[str]]:
+    """The lines that each heading's author wrote."""
+    bodies = []
+    for heading, end in zip(found, [*(h.first_line for h in found[1:]), len(lines)], strict=True):
+        body = lines[heading.last_line + 1 : end]
+        if heading.style == FOR_SCREEN_READERS:
+            repeat = [n for n, line in enumerate(body[:8]) if _is_a_time(line)]
+            body = body[repeat[0] + 1 :] if repeat else body
+        body = [heading.rest, *takewhile(lambda line: not _THE_END.match(line), body)]
+        while body and (not body[-1] or _is_a_time(body[-1])):  # a chat's line between two days
+            body.pop()
+        bodies.append(body)
+    if not bodies[-1] and found[0].author.lower().startswith("posted by"):  # each is signed at its foot
+        above = "\n".join(lines[: found[0].first_line]).strip()
+        return [re.split(r"(?im)^.{0,9}comments\W*$", above)[-1].split("\n"), *bodies[:-1]]
+    return bodies
 
 
-def _unstamped(lines: list[str], names: Sequence[str]) -> list[_Heading]:
-    """With no times to go by, a heading is a line with only a name, or a name and a word like "says"."""
-    known = {fold(name) for name in names}
-    short = [(n, line) for n, line in enumerate(lines) if len(line) < _LONGEST_HEADING]
-    verbs = [(n, re.fullmatch(rf"(?i)([^:>]{{1,60}}){_VERB}(?::|\.\.\.|…)(.*)", line)) for n, line in short]
-    spoken = [_Heading(n, n, found[1], "says", rest=found[2].strip()) for n, found in verbs if found]
-    if any(whose(heading.author, names) for heading in spoken):
-        return spoken
-    alone = [(n, line) for n, line in short if fold(re.sub(rf"(?i):? ?({_PRONOUNS})?$", "", line)) in known]
-    return [_Heading(n, n, line, "name") for n, line in alone]
+def _mark_quotations(body: list[str], earlier: list[Comment], names: Sequence[str]) -> tuple[list[str], str]:
+    """A copied quotation has no end, so it is taken to last while it repeats an earlier comment."""
+    marked, doubt, source = [], "", ""
+    # "Ann:" on a line of its own starts a quotation, unless everyone has such a line.
+    lone = [line for line in body if line.endswith(":") and whose(line[:LONGEST], names)]
+    for n, line in enumerate(body):
+        if (quotes := _QUOTES.fullmatch(line)) or [line] == lone:
+            first = fold(next(filter(None, body[n + 1 : n + 4]), ""))
+            sources = (fold(comment.text.replace(">", "")) for comment in reversed(earlier[-60:]))
+            source = next((text for text in sources if first and first in text), "")
+            if not source:
+                who = (quotes[1] or quotes[2] or "someone") if quotes else line[:-1]
+                doubt = f"It quotes {who[:60]}, and does not show where the quotation ends."
+            line = f"> {line}"
+        elif line and source:
+            _, repeated, source = source.partition(fold(line.replace(">", "")) or ">")
+            line = f"> {line}" if repeated else line
+        marked.append(line)
+    return marked, doubt
 
 
 def _times(
@@ -156,6 +159,13 @@ def _times(
             "This thread shows no times, so its comments count as sent now, in this order. "
             "Check that each ends where it should."
         )
-    elif not all(stamp.names_its_zone for stamp in stamps if stamp):
-        notes.append("These times do not say how far they are from UTC, so check the time zone below.")
+    if any(stamp and stamp.slack for stamp in stamps):
+        notes.append("Some times are rough, such as “2d”. Where they tie, the page's order decides.")
+    if any(stamp and stamp.needs_a_zone for stamp in stamps):
+        notes.append("These times do not say how far they are from UTC, so check the time zone.")
+    # A time with no day is today's, unless that would put it after the next comment.
+    for n in reversed(range(len(times) - 1)):
+        stamp, at, following = stamps[n], times[n], times[n + 1]
+        if stamp and stamp.clock and not stamp.day and at and following and at > following:
+            times[n] = at + timedelta(days=(following - at).days)
     return times, notes

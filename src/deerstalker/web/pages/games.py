@@ -41,11 +41,12 @@ def make(
     players: Sequence[str],
     settings: Json,
     bots: Sequence[str] = (),
+    untitled: str = "",
 ) -> NewGame:
     """Make the game that a form calls `name`. The form must hold `parts.operator_key(options)`."""
     site.admit_host(request, str(form.get("_key", "")))
     cookies.make_room(site, request)
-    name = str(form.get("name", "")).strip() or pages_of(kind).TITLE
+    name = str(form.get("name", "")).strip() or untitled or pages_of(kind).TITLE
     return site.referee.create(kind, name, players, settings, bots)
 
 

@@ -23,8 +23,9 @@ from deerstalker.web.pages.frame import go_to, page, timed
 from deerstalker.web.refusals import status_of
 from deerstalker.web.site import Here
 
-# For each kind of game, a module of this package. It has `TITLE`, `HOST` (what its host is called) and
-# `show(visit)`, which gives the page: a template that extends game.html, through `visit.page`.
+# For each kind of game, a module of this package. It has `TITLE`, `HOST` (what its host is called),
+# perhaps `ABOUT` (a line for invitations), and `show(visit)`, which gives the page: a template that extends
+# game.html, through `visit.page`.
 KINDS = {
     "investigations": "investigations.page",
     "brindlewood": "brindlewood.page",

@@ -1,4 +1,5 @@
-// The assignment picker, the notebook's suggestions, and turning back to the top when the story moves on.
+// The assignment picker, the notebook's suggestions, the desk's time zone, and turning back to the top when
+// the story moves on.
 
 function choose(select, value) {
   select.value = value;
@@ -18,6 +19,11 @@ document.addEventListener("click", ({target}) => {
     const select = button.form.elements[`values.${kind}`];
     if (select) choose(select, value);  // a Guess may leave Motive out
   }
+});
+
+// Until the host chooses a zone, a pasted thread's times are taken to be in their own.
+document.addEventListener("submit", ({target: form}) => {
+  if (form.matches("#paste")) form.elements.zone.value ||= -new Date().getTimezoneOffset();
 });
 
 const chapter = () => document.getElementById("now")?.dataset.chapter;

@@ -2,9 +2,9 @@
 
 const UNITS = [["day", 86400, 2.5], ["hour", 3600, 2], ["minute", 60, 2], ["second", 1, 0]];
 const relative = new Intl.RelativeTimeFormat("en");
-const local = new Intl.DateTimeFormat(undefined, {
-  weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit",
-});
+const SHOWN = {weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit"};
+const local = new Intl.DateTimeFormat(undefined, SHOWN);
+const utc = new Intl.DateTimeFormat(undefined, {...SHOWN, timeZone: "UTC", timeZoneName: "short"});
 
 // A phone's clock may be wrong, and a game's may skip ahead, so a page can say what time it is.
 let told, ahead = 0;
@@ -17,7 +17,7 @@ export function now() {
 export function showTimes() {
   for (const time of document.querySelectorAll("time[datetime]")) {
     const at = Date.parse(time.dateTime), seconds = (at - now()) / 1000;
-    let text = local.format(at);
+    let text = (time.closest("[data-utc]") ? utc : local).format(at);
     if ("countdown" in time.dataset) {
       const [unit, size] = UNITS.find(([, size, least]) => Math.abs(seconds) >= size * least);
       text = seconds <= 0 ? "now" : `${relative.format(Math.ceil(seconds / size - 0.5), unit)} (${text})`;

@@ -34,9 +34,16 @@ def _texts(form: FormData) -> dict[str, str]:
     return {name: str(value) for name, value in form.items()}
 
 
+def _untitled(request: Request) -> str:
+    """A name that tells one game from another on Home."""
+    today = request.app.state.site.referee.clock()
+    return f"The case of {today.day} {today:%B}"
+
+
 def _form(request: Request, sent: FormData, problem: str = "", status: int = 200) -> Response:
     values = {"sent": sent, "problem": problem, "setup": setup, "usual": Settings().shown}
-    return page(request, "investigations/new.html", status, most_bots=len(BOTS), **values)
+    values |= {"most_bots": len(BOTS), "untitled": _untitled(request)}
+    return page(request, "investigations/new.html", status, **values)
 
 
 @router.get("/investigations/new")
@@ -46,14 +53,15 @@ def new_game_form(request: Request) -> Response:
 
 @router.post("/investigations/new")
 def new_game(site: Here, request: Request, form: Posted) -> Response:
-    typed, relayed = _texts(form), "relayed" in form
+    typed = _texts(form)
     players = names_in(typed.get("players", ""))
     wanted = int(typed["bots"]) if typed.get("bots") in tuple("12345") else 0
     bots = [name for name in BOTS if fold(name) not in map(fold, players)][:wanted]
     try:
         with _in_the_pages_words():
             settings = setup.PRESETS.get(typed.get("preset", "days"), {}) | setup.read(typed)
-            made = make(site, request, form, "investigations", players, settings | {"relayed": relayed}, bots)
+            settings["relayed"] = "relayed" in form
+            made = make(site, request, form, "investigations", players, settings, bots, _untitled(request))
     except DeerstalkerError as error:
         return _form(request, form, error.message, status_of(error))
     return welcome_host(site, request, made)

@@ -17,6 +17,7 @@ from deerstalker.web.pages.visit import Visit
 
 TITLE = "Investigations"
 HOST = "host"
+ABOUT = "A whodunnit: gather Leads, some of them false, and be the first to name the Crime."
 
 LATEST_IN_THREAD = 8
 THREAD_PAGE = 200
@@ -47,9 +48,11 @@ def show(visit: Visit) -> Response:
         return moment is not None and datetime.fromisoformat(moment) <= now
 
     needs = list(_needs(view, has_come(view["me"]["may_guess_at"]))) if view["me"] else []
+    if quick:  # the bots agree on an assignment by themselves
+        needs = [need for need in needs if need.place != "investigation"]
     values: Json = {"tab": tab, "tabs": known, "quick": quick, "has_come": has_come, "needs": needs}
     values |= {"news": _news(view, needs), "rulebook": rulebook, "messages": messages, "wording": wording}
-    values |= {"setup": setup, "TARGETED": TARGETED, "is_unaltered": is_unaltered}
+    values |= {"setup": setup, "TARGETED": TARGETED, "examinable": _examinable}
     if tab in ("game", "thread"):
         values |= _thread(visit, events, THREAD_PAGE if tab == "thread" else LATEST_IN_THREAD)
     if tab == "game" and view["me"] and not view["over"] and view["settings"]["notebook"] == "on":
@@ -79,6 +82,11 @@ def _needs(view: Json, may_guess: bool) -> Iterator[Need]:
         yield Need("Make a Guess", "guess")
     if "gear" in view and view["gear"]["held"][name]:
         yield Need("Use your Gear", "gear")
+
+
+def _examinable(leads: list[Json]) -> list[Json]:
+    """The different pairs that a Magnifying Glass could be used on."""
+    return list({str(lead["values"]): lead["values"] for lead in leads if is_unaltered(lead)}.values())
 
 
 def _news(view: Json, needs: list[Need]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import FormData
 
 from deerstalker.errors import NotYours
 from deerstalker.referee import chores
@@ -30,8 +29,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.post("/investigations/quick")
 def quick_game(site: Here, request: Request, form: Posted) -> Response:
-    named = FormData([*form.multi_items(), ("name", "A quick case")])
-    made = make(site, request, named, "investigations", [PLAYER], SETTINGS, RIVALS)
+    made = make(site, request, form, "investigations", [PLAYER], SETTINGS, RIVALS, "A quick case")
     # Bots are quicker than anyone, so they guess in the night, after the player has had the day.
     for name in RIVALS:
         ruling = {"type": "adjust_cooldown", "name": name, "hours": 36, "reason": "Bots guess at night."}
