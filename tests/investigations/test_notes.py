@@ -35,6 +35,16 @@ def read(notes):
         "Investigation\u00a02:\thugh\twire (from Bo)",
         "## Investigation 2\r\n* Lead: hugh + wire",
         "| 2: hugh | wire |",
+        "2 - HL + PW",
+        "- [x] Day two: I got Mr Lane and the P. Wire",
+        "2nd investigation (Tue 28 May): S: hugh, I: wires",
+        "28 May 10:32, Inv 2: Bo says he has hugh + wire",
+        "# Investigation 2 (Tuesday)\n=====\nLeads:\nLead 1\nhugh, wire",
+        "Investigation 2\nSuspect: Hugh\nItem: Wire\nGuesses: none yet",
+        "Investigation 1: no lead\n~~2: nadia + pub~~\nI2: hugh, wire",
+        "Investigation,Suspect,Item,Location,Motive,Reply\n2,Hugh Lane,Piano Wire,,,",
+        "sep=;\nType;Day;Suspect;Item;Location\nLead;2.0;Hugh;Wire;N/A",
+        "| Inv | Lead |\n|:--|:--|\n| 2 | Hugh + Wire |",
     ],
 )
 def test_ways_to_write_a_lead(line):
@@ -51,6 +61,12 @@ def test_ways_to_write_a_lead(line):
         "Hugh, sack, pub, rev: strong",
         "Day 3: guess hugh/sack/pub/revenge (strong)",
         "Bo's guess: Suspect: Hugh, Item: Sack, Location: Pub, Motive: Revenge. Reply: Strong",
+        "Tried Hugh w/ flour sack @ pub, revenge - came back strong :)",
+        "Guess on day 3 (May 27): Hugh, Flour, Pub, Revenge and the reply was Strong.",
+        "My guesses:\nStrong: Hugh, Flour, Pub, Revenge",
+        "Guess 1\nSuspect: Hugh\nItem: Sack\nLocation: Pub\nMotive: Revenge\nResult: strong",
+        "Guess 1\nhugh, sack, pub, revenge\n-> Strong",
+        "Guess\tSuspect\tItem\tLocation\tMotive\tReply\n1\tHugh\tSack\tPub\tRevenge\tStrong",
     ],
 )
 def test_ways_to_write_a_guess(line):
@@ -90,10 +106,21 @@ def test_less_usual_entries(line, text):
         ("2: wire + revenge", "Item and Motive is not a Lead type"),
         ("2: hugh + nadia", "not a Lead type"),
         ("2: hugh but not wire", "no name like 'but'"),
-        ("2: hugh, not wire", "no name like 'not'"),
+        ("2: hugh, not wire", "cannot say 'not'"),
+        ("2: hugh != wire", "cannot say 'not'"),
+        ("Guess: hugh, ~~wire~~, pub, revenge -> weak", "cannot say 'not'"),
+        ("2: hugh + wire?", "Is 'wire' certain"),
+        ("Guess: hugh?, wire, pub, revenge -> weak", "Is 'hugh' certain"),
+        ("2: ch + wire", "'Suspect: Caitlin Hastings' or 'Location: Chemist'"),
+        ("If I guess hugh, wire, pub, revenge -> strong", "not evidence"),
+        ("Theory: hugh + wire", "not evidence"),
+        ("Ruled out:", "not evidence"),
+        ("Informant: pub (right)", "'right'"),
+        ("Suspects: Ann, Bo, Cy", "begin the line 'Clue Type Suspect:'"),
+        ("# Crime 2 (June)", "new Crime"),
         ("2: hugh or wire", "different Clue Types"),
         ("2: hugh", "has 1"),
-        ("I suspect Hugh", "no name like"),
+        ("I suspect Hugh", "put # before it"),
         ("Investigation 2, Item and Location 1: hugh + wire", "label says"),
         ("Guess: hugh, wire, pub -> weak", "no Motive"),
         ("Guess: hugh, wire, pub, revenge", "needs its reply"),
@@ -114,6 +141,41 @@ def test_a_doubtful_line_is_refused_by_its_number(line, complaint):
     assert (caught.value.line, caught.value.excerpt) == (3, line)
 
 
+@pytest.mark.parametrize(
+    ("notes", "headings"),
+    [
+        ("Investigation: 27 May 2027\nA\nInvestigation: May 28th\nB", ["27 May", "28 May"]),
+        ("Investigation: Thu 27th May\nA\nInvestigation: May 27: B", ["27 May", "27 May"]),
+        ("27/5: A\n2027-05-28 B", ["27/5", "2027-05-28"]),
+        ("1: A; B", ["1", "1"]),
+        ("Investigation 1\nA\nWeek 2\nB", ["1", None]),
+        ("Investigation 1\n2: A\nB", ["2", None]),
+        ("10:32 A\n10:45 B", [None, None]),
+        ('Date,Lead,Guess,Reply\n27/5,A,"hugh, wire, pub, debtor",weak\n,B,,', ["27/5", None]),
+    ],
+)
+def test_which_investigation_each_lead_is_from(notes, headings):
+    notes = re.sub(r"\b[AB]\b", "hugh + wire", notes)
+    leads = [text.partition(":")[0] for text in read(notes) if not text.startswith("Guess")]
+    assert leads == [f"Investigation {name}" if name else "Lead" for name in headings]
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "#N/A", "soon"])
+def test_a_row_needs_a_number_or_a_date(cell):
+    with pytest.raises(BadInput, match=f"'{cell}' should be the number") as caught:
+        deduce(f"Inv\tSuspect\tItem\n1\tHugh\tWire\n{cell}\tHugh\tWire")
+    assert caught.value.line == 3
+
+
+def test_a_value_is_never_taken_for_a_heading():
+    table = "Clue Type Day: Monday, Tuesday\nClue Type Room: 1, 2, 3\nLead type: Day and Room\n"
+    assert read(table + "1: Monday + 2\nMonday + 3\n2 + Tuesday") == [
+        "Investigation 1: Monday + 2",
+        "Lead: Monday + 3",
+        "Lead: Tuesday + 2",
+    ]
+
+
 def test_a_name_that_two_types_share_is_not_guessed():
     with pytest.raises(BadInput, match="'Hat: Red' or 'Coat: Red'"):
         deduce(SHARED + "1: red + green")
@@ -125,6 +187,10 @@ def test_a_name_that_two_types_share_is_not_guessed():
         ("Case notes\n1: hugh + wire", "Skipped line 1"),
         ("hugh + wire\nnadia + wire", "No Investigation is named on lines 1 and 2"),
         ("1: hugh + wire\n1: hugh + wire", "2 different cards"),
+        ("Mon: hugh + wire\nMon: nadia + wire", "Leads of one day count as dealt together"),
+        ("1: hugh + wire (from Bo, who lies)", "no account of 'from Bo, who lies', on line 1"),
+        ("Best: hugh + wire", "no account of 'Best:'"),
+        ("Inv,Suspect,Item,Trust\n1,Hugh,Wire,no", "no account of the column 'Trust'"),
     ],
 )
 def test_an_assumption_is_stated(notes, remark):

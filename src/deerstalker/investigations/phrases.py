@@ -20,8 +20,11 @@ MAX_WORDS = 200
 # Words that join values in a sentence and change nothing. "Not" is never among them.
 _FILLER = frozenset(
     words("a an and at by for from had has in is it near of on out seen the to used using was with")
+    + words("because dr mr mrs ms over place w weapon what where who why")
 )
 _NEGATION = frozenset(words("no not never isn't wasn't without nor"))
+# Signs that say "not", among them Markdown's striking out.
+_DENYING = re.compile(r"[≠¬]|!=|=/=|~~|(?<!\w)!(?=\w)")
 _BREAK = re.compile(r"([,;+&|/:=?()\[\]\t]|\s[-–—]\s)")
 
 
@@ -50,7 +53,7 @@ class Mention:
 
 def _split(text: str) -> list[_Word]:
     found, after = [], ""
-    for n, piece in enumerate(_BREAK.split(text)):
+    for n, piece in enumerate(_BREAK.split(_DENYING.sub(" not ", text))):
         # A question mark by itself stands for a smudged value.
         for word in words(piece) if n % 2 == 0 else ["?"] if piece == "?" else []:
             found.append(_Word(word, after))
@@ -59,18 +62,41 @@ def _split(text: str) -> list[_Word]:
     return found
 
 
+def _is_tag(left: Sequence[_Word], size: int) -> bool:
+    """Whether the first words say what follows, as "Item:" does."""
+    return bool(left[size:] and set(left[size].after) & set(":="))
+
+
+def _stands_for(phrase: str, value: str) -> bool:
+    """Whether a phrase is a value's initials, its words cut short, or its plural.
+
+    >>> [_stands_for(phrase, "Book Binder") for phrase in ("bb", "b binder", "bookbinders", "binders", "bs")]
+    [True, True, True, True, False]
+    """
+    typed, name = phrase.split(), words(value)
+    if name[1:] and phrase == "".join(word[0] for word in name):
+        return True
+    if len(typed) == len(name) > 1 and len(phrase) > 4 and all(map(str.startswith, name, typed)):
+        return True
+    return len(phrase) > 3 and "".join(typed) in ("".join(name) + "s", "".join(name[-1:]) + "s")
+
+
 class Phrases:
     """A reader of phrases about one table."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.table = settings, settings.clue_types
         self._kinds = {tuple(words(kind)): kind for kind in self.table}
+        firsts = [fold(kind)[:1] for kind in self.table]
+        # A Clue Type may go by its first letter, if that is its own.
+        self.initials = {a: kind for a, kind in zip(firsts, self.table, strict=True) if firsts.count(a) == 1}
         self._full: dict[tuple[str, ...], dict[str, list[str]]] = {}
         for kind, column in self.table.items():
             for value in column:
                 key = tuple(word.text for word in _split(value))
                 self._full.setdefault(key, {}).setdefault(kind, []).append(value)
         self._longest = max(map(len, [*self._full, *self._kinds]))
+        self._words = {word for key in self._full for word in key}
         self._parts: dict[str, dict[str, list[str]]] = {}
 
     def mentions(self, text: str) -> list[Mention]:
@@ -83,7 +109,7 @@ class Phrases:
             word = left[0]
             size, kind = self._clue_type(left)
             length, meanings = self._value(left)
-            if kind and left[size:] and set(left[size].after) & set(":="):
+            if kind and _is_tag(left, size):
                 tagged, length = kind, size
             elif length and length >= size and not (word.text == "or" and length == 1):
                 phrase = " ".join(word.text for word in left[:length])
@@ -92,6 +118,11 @@ class Phrases:
                 fits = {kind: [values] for kind, values in meanings.items() if tagged in (None, kind)}
                 _add(found, Mention(phrase, fits), joined=joined, slashed="/" in word.after)
                 tagged, joined = None, False
+            elif word.text == "?" and found and not (word.after or tagged):
+                raise BadInput(
+                    f"Is {found[-1].text!r} certain? If so, leave out the question mark. If not, give each "
+                    "value that it could be, with 'or' between them."
+                )
             elif word.text in ("smudged", "?"):
                 size, kind = self._clue_type(left[1:])
                 kinds = [kind or tagged] if kind or tagged else self.table
@@ -108,6 +139,8 @@ class Phrases:
         for size in range(min(len(left), self._longest), 0, -1):
             if kind := self._kinds.get(tuple(word.text for word in left[:size])):
                 return size, kind
+        if left and _is_tag(left, 1) and (kind := self.initials.get(left[0].text)):
+            return 1, kind
         return 0, None
 
     def _value(self, left: Sequence[_Word]) -> tuple[int, dict[str, list[str]]]:
@@ -116,7 +149,7 @@ class Phrases:
             key = tuple(word.text for word in left[:size])
             if key in self._full:
                 return size, self._full[key]
-            broken = any(word.after for word in left[1:size])
+            broken = "?" in key or any(word.after for word in left[1:size])
             if (
                 not broken
                 and key[-1] not in _FILLER | _NEGATION | {"or"}
@@ -134,24 +167,31 @@ class Phrases:
                 for k, vs in fits.items()
             }
             chosen = starts if any(starts.values()) or len(phrase) < 4 else fits
+            if len(phrase) == 2 or not any(chosen.values()):
+                chosen = {
+                    kind: [value for value in column if value in chosen[kind] or _stands_for(phrase, value)]
+                    for kind, column in self.table.items()
+                }
             self._parts[phrase] = {kind: values for kind, values in chosen.items() if values}
         return self._parts[phrase]
 
     def _unknown(self, left: Sequence[_Word], kind: str | None) -> BadInput:
+        if left[0].text in _NEGATION:
+            return BadInput("A Lead or Guess says what was named, and cannot say 'not'.")
         values = self.table[kind] if kind else [value for column in self.table.values() for value in column]
         return unknown(unicodedata.normalize("NFC", left[0].text), values, kind or "name like")
 
     def nearest(self, word: str) -> str | None:
-        return nearest(word, {word for key in self._full for word in key}) if len(word) > 3 else None
+        return nearest(word, self._words) if len(word) > 3 else None
 
     def names_something(self, text: str) -> bool:
         """Whether any whole word of this text, other than a joining one, is in a value's name."""
-        return bool((set(words(text)) - _FILLER) & {word for key in self._full for word in key})
+        return bool((set(words(text)) - _FILLER) & self._words)
 
     def guess(self, text: str) -> Values:
         """A complete Guess. Values may come in any order, and a name that fits twice goes by its place."""
         kinds, parts = self.settings.guessed, [part.strip() for part in text.split(",")]
-        if len(parts) == len(kinds):
+        if len(parts) == len(kinds) and "?" not in text and not _DENYING.search(text):
             with suppress(BadInput):
                 return {
                     k: find(part, self.table[k], k, partly=True) for k, part in zip(kinds, parts, strict=True)

@@ -18,17 +18,20 @@ from deerstalker.investigations.notebook.evidence import (
     read_settings,
     require_few_enough,
 )
-from deerstalker.investigations.notebook.notes import EXAMPLES, HEADING, Reader
+from deerstalker.investigations.notebook.headings import heading
+from deerstalker.investigations.notebook.layouts import Line, Table, joined
+from deerstalker.investigations.notebook.notes import EXAMPLES, NEW_CRIME, Reader
 from deerstalker.investigations.settings import NOTEBOOK_SETTINGS, Settings
-from deerstalker.text import plain_lines, plain_spaces
+from deerstalker.text import listed, plain_lines, plain_spaces
 
 MAX_CHARACTERS = 1_000_000
 MAX_LINE = 8000
 
 # What comes along with a copy from a terminal or a chat: colour codes, and a fence of backticks.
 _WRAPPING = re.compile(r"\x1b\[[\d;]*m|^ *+```\w* *$", re.MULTILINE)
-_BULLET = re.compile(r"^(?:[-*•–>|]+ ?|\d{1,4}[.)] )+")
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//)")
+_BULLET = re.compile(r"^(?:[-*•◦▪·–—>|]+ ?|\d{1,4}[.)] |\[[ xX]\] )+")
+# Neither "#2" nor a spreadsheet's "#REF!" starts a comment, and its "sep=;" is one.
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d|N/A|[A-Z/0]+[!?][,;\t])|//)|^sep=.?$")
 _SETTING = re.compile(r"(?i)(?:set(?:tings?)?:? )?([a-z_ ]+?) ?([=:]) ?(.+)")
 _CLUE_TYPE = re.compile(r"(?i)clue[ _]type:? ([^:]+):(.+)")
 _LEAD_TYPE = re.compile(r"(?i)lead[ _]type:? (.+?)(?: and |[,+&])(.+)")
@@ -79,36 +82,60 @@ def _tidy(line: str) -> str:
             f"This line is too long. Write one Lead or Guess a line, in {MAX_LINE:,} characters at most."
         )
     line = " ".join(plain_spaces(line).replace("\t", ", ").replace("**", "").split()).strip(" ,;")
-    if HEADING.fullmatch(title := line.lstrip("# ").rstrip(":")):  # a Markdown heading, and not a comment
-        return title
-    return _BULLET.sub("", _COMMENT.split(line, maxsplit=1)[0]).strip()
+    title = line.lstrip("# ").rstrip(":")
+    if NEW_CRIME.fullmatch(title) or ((found := heading(title)) and not found.rest):
+        return title  # a Markdown heading, and not a comment
+    line = _BULLET.sub("", _COMMENT.split(line, maxsplit=1)[0]).strip()
+    return "" if re.fullmatch("~~[^~]*~~", line) else line
 
 
 def read_notes(text: str, overrides: Mapping[str, Any] | None = None) -> Evidence:
-    lines = [(number, line) for number, line in enumerate(plain_lines(text).split("\n"), 1) if line.strip()]
+    lines = {number: line for number, line in enumerate(plain_lines(text).split("\n"), 1) if line.strip()}
     require_few_enough(len(lines) // 2)
+    settings, rest = _settings_among(lines, overrides or {})
+    reader, unread = Reader(settings), list[str]()
+    for number, line in joined(_entries(rest, settings, unread), settings):
+        with _at(number, lines[number]):
+            reader.read(number, line)
+        require_few_enough(len(reader.entries))
+    if reader.skipped and not reader.entries:
+        message = "No line is a Lead or a Guess. Write them like these:\n" + EXAMPLES
+        raise BadInput(message, line=reader.skipped[0], excerpt=lines[reader.skipped[0]])
+    columns = [f"Took no account of the column {listed(map(repr, unread[:8]), 'or')}."] if unread else []
+    return Evidence(settings, tuple(reader.entries), (*reader.doubts(), *columns))
+
+
+def _settings_among(lines: Mapping[int, str], overrides: Mapping[str, Any]) -> tuple[Settings, list[Line]]:
+    """The settings, wherever they stand, and the other lines that say anything."""
     chosen: Json = {}
     rest, set_on = [], {}
-    for number, line in lines:
+    for number, line in lines.items():
         with _at(number, line):
             if name := _read_setting(tidy := _tidy(line), chosen):
                 set_on[name] = number
             elif tidy:
-                rest.append((number, line, tidy))
+                rest.append(Line(number, line))
     try:
-        reader = Reader(read_settings(chosen | dict(overrides or {})))
+        return read_settings(chosen | dict(overrides)), rest
     except BadInput as error:
-        if (name := re.split(r"\W", error.message)[0]) in set_on and name not in (overrides or {}):
-            error.line, error.excerpt = set_on[name], dict(lines)[set_on[name]]
+        if (name := re.split(r"\W", error.message)[0]) in set_on and name not in overrides:
+            error.line, error.excerpt = set_on[name], lines[set_on[name]]
         raise
-    for number, line, tidy in rest:
-        with _at(number, line):
-            reader.read(number, tidy)
-        require_few_enough(len(reader.entries))
-    if reader.skipped and not reader.entries:
-        message = "No line is a Lead or a Guess. Write them like these:\n" + EXAMPLES
-        raise BadInput(message, line=reader.skipped[0], excerpt=dict(lines)[reader.skipped[0]])
-    return Evidence(reader.settings, tuple(reader.entries), tuple(reader.doubts()))
+
+
+def _entries(lines: list[Line], settings: Settings, unread: list[str]) -> Iterator[Line]:
+    """Each line tidied, and each row of a table as a line. Columns that mean nothing here go in `unread`."""
+    table = None
+    for number, line in lines:
+        row = "\t".join(map(plain_spaces, line.replace("**", "").split("\t")))
+        if found := Table.under(row, settings):
+            table = found
+            unread += table.unread
+        else:
+            with _at(number, line):
+                entries = table.entries(re.split(r"\s# ", row)[0]) if table else None
+                tidied = [*map(_tidy, [line] if entries is None else entries)]
+            yield from (Line(number, entry) for entry in tidied)
 
 
 def _read_setting(line: str, chosen: Json) -> str | None:

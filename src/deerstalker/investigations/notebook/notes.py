@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +19,8 @@ from deerstalker.investigations.notebook.evidence import (
     not_a_lead_type,
     read_entry,
 )
+from deerstalker.investigations.notebook.headings import DATE, TIME, Heading, heading
+from deerstalker.investigations.notebook.layouts import REPLY
 from deerstalker.investigations.phrases import Phrases, readings, settle
 from deerstalker.investigations.settings import Settings
 from deerstalker.text import listed
@@ -30,13 +33,33 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-HEADING = _pattern(
-    r"(?:(?:your )?lead (?:for|from|in) )?(?:investigation|inv|day|round)[ .:#]*(\d[\d/.-]*\d|\d)"
-    r"|#?(\d+) ?(?=:)"
+NEW_CRIME = _pattern(r"(?:(?:crime|case) #?\d+|(?:new|next|second|third) (?:crime|case))\b[^,+]{0,40}")
+_CLOCK = _pattern(rf"^[(\[]?{TIME}[)\]]?[ ,:–—-]*")
+_ASIDE = _pattern(r" ?[(\[]([^()\[\]]*)[)\]]")
+_SECTION = _pattern(r"(?:my |our )?(?:leads|guesses)(?: so far)?\W*(?:none(?: yet)?\W*)?")
+_NOTHING = _pattern(r"\W*(?:no leads?|nothing|none|missed(?: it)?|n/a)\W*")
+_GUESS = _pattern(
+    r"(?:(?P<before>[^,:+]{1,60}? )?(?:guess(?:ed|es)?|tried)(?![^\W\d])|g(?=\d+ ?[:.)-]))"
+    r"(?: ?#?\d+ ?(?:[:.)-]|$))?(?: was\b| is\b)?:?"
 )
-_GUESS = _pattern(r"(?:[^,:+]{1,60}? )?guess(?:ed)?\b(?: ?#?\d+ ?[:.)-])?:?")
+_LEAD = _pattern(
+    r"^(?:(?:\w+: )?(?:your |my )?leads?\b(?: #?\d+(?= ?[:.)-]))?(?: is| was)?|l\d+(?= ?[:.)-])"
+    r"|(?:i )?(?:got|received|was dealt)\b):?"
+)
+_RIVAL = _pattern(
+    r"([^\W\d]+)(?:['’]s(?: lead)? ?:| (?:says|said|claims|got|has|had)\b:?"
+    r"(?: (?:s?he|they) (?:got|has|have|had))?|(:))"
+)
+# Words that make what follows something other than what happened.
+_UNREAL = _pattern(
+    r"n['’]t\b|\b(?:not|no|never|if|will|would|could|should|might|maybe|to|plan\w*|idea|hunch|theory"
+    r"|fake|false|wrong|lies?|ignored?|ruled out|eliminated)\b"
+)
 _FINDING = _pattern(r"(magnifying glass|informant|fingerprint kit|finding)\b:?")
-_ARROW = _pattern(r"-+>|=+>|[→⇒➔➡⟶]|\b(?:reply|result|answer)\b:?")
+_ARROW = _pattern(rf"-+>|=+>|[→⇒➔➡⟶]|\b{REPLY}\b:?")
+_BEFORE_A_REPLY = _pattern(
+    rf"(?:[^\w?]|\b(?:and|the|i|it|was|is|got|gave|came|back|host|said|{REPLY})\b){{0,16}}$"
+)
 _VERDICTS = {"right": True, "all right": True, "both right": True, "true": True, "yes": True} | dict.fromkeys(
     ("wrong", "not all right", "not both right", "false", "no"), False
 )
@@ -46,7 +69,7 @@ _REMARKS: tuple[tuple[str, Any], ...] = (
     (rf"({'|'.join(ORDINALS)}) deal", lambda found: {"deal": ORDINALS.index(found[1].lower()) + 1}),
     (r"(?:may ?be |possibly )?forge(?:d|ry)\??", lambda _: {"maybe_forged": True}),
     (r"(?:hunch:? ?)?(genuine|planted)", lambda found: {"hunch": found[1].lower()}),
-    (r"vague|(?:from|via) [^()]+", lambda _: {}),
+    (r"vague|(?:from|via) [^(),]+", lambda _: {}),
 )
 
 
@@ -57,37 +80,108 @@ class Reader:
         self.settings, self.phrases = settings, Phrases(settings)
         self.entries: list[Entry] = []
         self.counts: Counter[str] = Counter()
-        self.heading: str | None = None
+        self.heading: Heading | None = None
+        # The numbers of the lines that `doubts` speaks of.
         self.skipped: list[int] = []
         self.unnumbered: list[int] = []
-        kinds = "|".join(map(re.escape, settings.clue_types))
-        self.label = _pattern(rf"[ ,:(–—-]*({kinds}) ?(?:and|&|\+) ?({kinds})\b ?#?(\d*)(?= ?[:)=–—-])")
+        self.dated: list[int] = []
+        self.unread: dict[int, list[str]] = {}
+        kinds = "|".join(map(re.escape, [*settings.clue_types, *self.phrases.initials]))
+        self.label = _pattern(
+            rf"[ ,:(–—-]*({kinds})(?: and | ?[&+/] ?)({kinds})(?![^\W\d]) ?#?(\d*)(?= ?[:()=–—-]| is\b)"
+        )
 
     def read(self, number: int, line: str) -> None:
-        investigation = None
-        if found := HEADING.match(line):
-            investigation, line = (found[1] or found[2]).lstrip("0") or "0", line[found.end() :]
-        line = line.lstrip(" :,;.–—-") if found else line
-        if re.fullmatch(r"(?i)crime #?\d+:?", line) and self.entries:
+        if NEW_CRIME.fullmatch(line) and self.entries:
             raise BadInput("Old evidence says nothing about a new Crime. Keep each Crime's notes apart.")
-        if not words(line) or fold(line).rstrip(":") in ("leads", "guesses"):
-            self.heading = investigation
-        elif found := _FINDING.match(line):
+        if own := self._heading(line := _CLOCK.sub("", line)):
+            line = own.rest.lstrip(" :,;.–—-")
+        if found := _FINDING.match(line):
             self._add("findings", number, self._finding(found[1].title(), line[found.end() :]))
-        elif found := _GUESS.match(line):
-            self._add("guesses", number, self._guess(line[found.end() :]))
-        elif self._ends_in_reply(line):
+            return
+        line = _ASIDE.sub(lambda found: self._aside(number, found), line, count=8).strip()
+        if not words(line) or _SECTION.fullmatch(line) or (own and _NOTHING.fullmatch(line)):
+            self.heading = own or self.heading
+            return
+        if own and not (self.heading and self.heading.name == own.name):
+            self.heading = None  # the lines below might belong to either
+        if (found := _GUESS.match(line)) and (not found["before"] or self._may_be_evidence(line)):
+            _require_real(found["before"] or "")
+            when = self._heading(rest := re.sub(r"(?i)^\W*(?:on|in|for) ", "", line[found.end() :]).strip())
+            self._add("guesses", number, self._guess(when.rest if when else rest))
+        elif self._has_a_reply(line):
             self._add("guesses", number, self._guess(line))
-        elif investigation or self.phrases.names_something(line) or re.search(r"[+=]|^lead\b", line.lower()):
-            self._add_lead(number, investigation or self.heading, line)
-        elif not self._is_lead(number, line):
-            self.skipped.append(number)
-            if len(self.skipped) > MAX_SKIPPED:
-                raise BadInput("Too many lines are neither Leads nor Guesses. Put # before a remark.")
+        elif self._lists_a_clue_type(line):
+            return
+        elif self._may_be_evidence(line) or (own and not self._may_be_a_title(own, line)):
+            try:
+                for lead in _apart(line):
+                    self._add_lead(number, own or self.heading, lead)
+            except BadInput as error:
+                prose = not own and "+" not in line and "#" not in error.message
+                raise BadInput(
+                    error.message + " If this line is a remark, put # before it." * prose
+                ) from None
+        elif not self._is_lead(number, own or self.heading, line):
+            self._skip(number, line)
 
-    def _is_lead(self, number: int, line: str) -> bool:
+    def _heading(self, line: str) -> Heading | None:
+        """A heading, unless it could as well be one of this table's values."""
+        found = heading(line)
+        plain = found and (
+            re.match(r"(?i).*\binv", found.text) or (found.text.isdigit() and found.rest[:1] == ":")
+        )
+        return found if found and (plain or not self.phrases.names_something(found.text)) else None
+
+    def _aside(self, number: int, found: re.Match[str]) -> str:
+        """What to keep of something in brackets: all of it, unless it has nothing to do with the game."""
+        aside, known = found[1].strip(), [*self.settings.clue_types, *self.settings.scale]
+        if (
+            not words(aside)
+            or self.phrases.names_something(aside)
+            or set(words(aside)) & set(words(" ".join(known)))
+            or any(re.fullmatch(f"(?i){remark}", aside) for remark, _ in _REMARKS)
+            or self.label.match(f"{aside}:")
+        ):
+            return found[0]
+        if not re.fullmatch(f"(?i){DATE}|{TIME}", aside):
+            self.unread.setdefault(number, []).append(aside)
+        return ""
+
+    def _may_be_evidence(self, line: str) -> bool:
+        return self.phrases.names_something(line) or bool(re.search(r"(?i)[+=>]|,.*,.*,|^lead\b", line))
+
+    @staticmethod
+    def _may_be_a_title(own: Heading, line: str) -> bool:
+        """As "27 May: my notes" is, or "3 players"."""
+        return own.is_date or own.rest[:1] != ":"
+
+    def _lists_a_clue_type(self, line: str) -> bool:
+        """Whether this is a column of the table, copied out. Any other list of values is refused."""
+        title, _, rest = line.partition(":")
+        values = [fold(value) for value in rest.split(",")]
+        for kind, column in self.settings.clue_types.items():
+            if fold(title) in (fold(kind), fold(kind) + "s") and values[2:] and ":" not in rest:
+                if sorted(values) != sorted(map(fold, column)):
+                    raise BadInput(
+                        f"If these are all of your game's values, begin the line 'Clue Type {kind}:', and "
+                        "give each other Clue Type likewise. Put # before a remark."
+                    )
+                return True
+        return False
+
+    def _skip(self, number: int, line: str) -> None:
+        if line.endswith(":"):
+            _require_real(line)
+        self.skipped.append(number)
+        self.unread.pop(number, None)
+        self.heading = None  # it may be a heading of a kind that is not known here
+        if len(self.skipped) > MAX_SKIPPED:
+            raise BadInput("Too many lines are neither Leads nor Guesses. Put # before a remark.")
+
+    def _is_lead(self, number: int, when: Heading | None, line: str) -> bool:
         try:
-            self._add_lead(number, self.heading, line)
+            self._add_lead(number, when, line)
         except BadInput:
             if "," in line and sum(bool(self.phrases.nearest(word)) for word in words(line)[:12]) > 1:
                 raise  # not a title, but a Lead with every name misspelt
@@ -101,16 +195,31 @@ class Reader:
         self.entries.append(entry)
         return entry
 
-    def _add_lead(self, number: int, investigation: str | None, line: str) -> None:
-        name = investigation or f"of line {number}"
-        entry = self._add("leads", number, self._lead(line) | {"investigation": name})
-        if investigation is None:
+    def _add_lead(self, number: int, when: Heading | None, line: str) -> None:
+        name = when.name if when else f"of line {number}"
+        lead = self._lead(self._without_its_teller(number, _LEAD.sub("", line)))
+        entry = self._add("leads", number, lead | {"investigation": name})
+        if when is None:
             self.entries[-1] = replace(entry, text="Lead" + entry.text.removeprefix(f"Investigation {name}"))
             self.unnumbered.append(number)
+        elif when.is_date and "inv" not in when.text.lower():
+            self.dated.append(number)
+
+    def _without_its_teller(self, number: int, line: str) -> str:
+        """A rival's Lead counts as any other."""
+        found, kinds = _RIVAL.match(line), [*map(fold, self.settings.clue_types), *self.phrases.initials]
+        if not found or self.phrases.names_something(found[1]) or fold(found[1]) in kinds:
+            return line
+        with suppress(BadInput):
+            if len(self.phrases.mentions(line)) == 2:  # it was the short form of a value
+                return line
+        _require_real(found[1])
+        if found[2]:
+            self.unread.setdefault(number, []).append(found[0])
+        return line[found.end() :]
 
     def _lead(self, line: str) -> Json:
         lead: Json = {}
-        line = re.sub(r"(?i)^(?:your |my )?leads?\b(?: #?\d+(?= ?[:.)-]))?(?: is)?:?", "", line)
         for remark, meaning in _REMARKS:
             if found := re.search(rf"(?i)[(\[] ?(?:{remark}) ?[)\]]", line):
                 lead, line = lead | meaning(found), line[: found.start()] + line[found.end() :].lstrip()
@@ -126,7 +235,9 @@ class Reader:
         pairs = list(map(set, self.settings.pairs))
         ways = [kinds for kinds in readings(mentions) if set(kinds) in pairs]
         if label:
-            kinds = tuple(map(self.settings.clue_type, label.group(1, 2)))
+            kinds = tuple(
+                self.phrases.initials.get(fold(k)) or self.settings.clue_type(k) for k in label.group(1, 2)
+            )
             ways = [kinds] if kinds in ways else [way for way in ways if set(way) == set(kinds)]
             if not ways:
                 raise BadInput(f"The label says {listed(kinds)}, and the values do not fit it.")
@@ -137,7 +248,7 @@ class Reader:
             raise not_a_lead_type(self.settings, [next(iter(mention.meanings)) for mention in mentions])
         return lead | {"values": {kind: values or None for kind, values in settle(mentions, ways).items()}}
 
-    def _ends_in_reply(self, line: str) -> bool:
+    def _has_a_reply(self, line: str) -> bool:
         """Whether a line with no heading of its own is a Guess all the same."""
         values, reply = self._split_reply(line)
         try:
@@ -151,10 +262,11 @@ class Reader:
 
     def _split_reply(self, text: str) -> tuple[str, str | None]:
         for reply in sorted(self.settings.scale, key=len, reverse=True):
-            if found := re.search(rf"(?i)(?<!\w){re.escape(reply)}[\s.!)\]\"'”’|]*$", text):
-                return re.sub(
-                    r"(?i)(?:\W|\b(?:got|gave|reply|result|answer)\b){0,12}$", "", text[: found.start()]
-                ), reply
+            if found := re.search(rf"(?i)(?<!\w){re.escape(reply)}(?: evidence)?[^\w?]*$", text):
+                return _BEFORE_A_REPLY.sub("", text[: found.start()]), reply
+        for reply in self.settings.scale:
+            if found := re.match(rf"(?i)\W*{re.escape(reply)} ?[:=–—-]", text):
+                return text[found.end() :], reply
         return text, None
 
     def _guess(self, text: str) -> Json:
@@ -190,13 +302,21 @@ class Reader:
             yield "There is no evidence here yet."
         if self.skipped:
             yield f"Skipped {_lines(self.skipped)}: no Lead or Guess there."
-        sightings = {e.line or 0: e.fact for e in self.entries if isinstance(e.fact, Sighting)}
-        of_type = Counter((fact.axes, fact.deck) for fact in sightings.values())
-        doubtful = [n for n in self.unnumbered if of_type[sightings[n].axes, sightings[n].deck] > 1]
-        if doubtful and self.settings.draw == "return":
+        if self.unread:
+            asides = dict.fromkeys(repr(aside[:40]) for each in self.unread.values() for aside in each)
+            yield f"Took no account of {listed([*asides][:8])}, on {_lines([*self.unread])}."
+        leads = [(e.line or 0, e.fact) for e in self.entries if isinstance(e.fact, Sighting) and e.fact.group]
+        of_type = Counter((fact.axes, fact.deck) for _, fact in leads)
+        if doubtful := [n for n, fact in leads if n in self.unnumbered and of_type[fact.axes, fact.deck] > 1]:
             yield (
                 f"No Investigation is named on {_lines(doubtful)}, so each such Lead counts as coming from "
                 "one of its own. Leads dealt together need the same number."
+            )
+        of_a_day = Counter((fact.axes, fact.group) for _, fact in leads)
+        if doubtful := [n for n, fact in leads if n in self.dated and of_a_day[fact.axes, fact.group] > 1]:
+            yield (
+                f"Leads of one day count as dealt together, on {_lines(doubtful)}. If they were not, give "
+                "each the number of its Investigation."
             )
         alike: dict[tuple[Sighting, str], list[int]] = {}
         for entry in self.entries:
@@ -214,6 +334,21 @@ class Reader:
                 )
 
 
+def _require_real(text: str) -> None:
+    if _UNREAL.search(text):
+        raise BadInput(
+            f"{text.strip()[:60]!r} suggests that this is not evidence. If it is, leave those words out. If "
+            "it is not, put # before each line that should not count."
+        )
+
+
+def _apart(line: str) -> list[str]:
+    """The Leads of a line, which may hold several if each has a plus sign."""
+    leads = re.split(r"[;,]| / | and ", line)
+    return leads if all(lead.count("+") == 1 for lead in leads) else [line]
+
+
 def _lines(numbers: list[int]) -> str:
+    numbers = list(dict.fromkeys(numbers))
     shown = [*map(str, numbers[:8]), *([f"{len(numbers) - 8} more"] if len(numbers) > 8 else [])]
     return f"{'lines' if numbers[1:] else 'line'} {listed(shown)}"
