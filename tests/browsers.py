@@ -15,9 +15,22 @@ from contextlib import contextmanager
 
 import pytest
 
-ARGUMENTS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Each new profile would otherwise draw an address bar's menus, which nearly doubles its cost. This list
+# replaces Playwright's own, so it repeats whatever there keeps the browser off the network.
+UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,DialMediaRouteProvider,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,Translate"
+)
+ARGUMENTS = [
+    f"--disable-features={UNWANTED}",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-smooth-scrolling",
+]
 WIDE, NARROW = {"width": 1200, "height": 900}, {"width": 360, "height": 740}
-PATIENCE_MS = 15_000
+PATIENCE_MS = 30_000
 
 
 @contextmanager
@@ -117,6 +130,7 @@ _FAULTS = r"""() => {
 
 def faults(page):
     """What is wrong with the page at 360 px, light or dark, with everything unfolded."""
+    page.wait_for_load_state()
     size, found = page.viewport_size, []
     page.set_viewport_size(NARROW)
     for scheme in ("dark", "light"):

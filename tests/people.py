@@ -10,6 +10,16 @@ def person():
         yield client
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One server for a whole file of tests that each make their own game. It is not the default."""
+    from servers import Server
+
+    shared = Server(tmp_path_factory.mktemp("server") / "games.sqlite", rate_limit=0)
+    yield shared
+    shared.close()
+
+
 def link(game, who):
     return f"{game.client.url}/games/{game.id}?link={game.tokens[who]}"
 

@@ -1,6 +1,8 @@
-import pytest
+import people
 from browsers import assert_usable, faults
 from playwright.sync_api import expect
+
+server = people.server
 
 
 def test_a_wrong_address_gets_a_page_that_says_so(server, visit):
@@ -9,18 +11,11 @@ def test_a_wrong_address_gets_a_page_that_says_so(server, visit):
     assert_usable(page)
 
 
-@pytest.mark.parametrize(
-    ("spoil", "fault"),
-    [
-        ("main.append(document.createElement('input'))", "No label"),
-        ("main.style.minWidth = '400px'", "Scrolls sideways"),
-        ("main.style.color = '#888'", "Contrast"),
-    ],
-)
-def test_the_check_of_pages_can_fail(server, visit, spoil, fault):
+def test_the_check_of_pages_can_fail(server, visit):
     page = visit(f"{server.url}/nowhere", expected=[404])
-    page.evaluate(spoil)
-    assert any(found.startswith(fault) for found in faults(page))
+    page.evaluate("main.append(document.createElement('input'))")
+    page.evaluate("Object.assign(main.style, {minWidth: '400px', color: '#888'})")
+    assert {fault.split()[0] for fault in faults(page)} == {"No", "Scrolls", "Contrast"}
 
 
 def test_static_files_are_kept_and_checked(server):

@@ -4,6 +4,7 @@ import html
 import re
 from datetime import timedelta
 
+import people
 import pytest
 from people import link, post
 
@@ -11,6 +12,8 @@ from deerstalker.game import Chance
 from deerstalker.investigations import Settings, deduce
 from deerstalker.investigations.settings import GEAR_KINDS
 from deerstalker.web.pages.investigations.page import LATEST_IN_THREAD
+
+server = people.server
 
 
 def words(page):

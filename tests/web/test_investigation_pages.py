@@ -24,6 +24,7 @@ def game_id(page):
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
+    getattr(page, "page", page).wait_for_load_state()  # if it led to another page, for that one's scripts
 
 
 def tab(page, name):
@@ -55,6 +56,7 @@ def test_three_browsers_play_a_whole_game(server, visit):
     cy = visit(ann.get_by_role("textbox", name="Invitation link").input_value(), timezone_id="Asia/Tokyo")
     press(cy, "I am Cy")
     ann.get_by_role("link", name="This is me: Ann").click()
+    ann.wait_for_load_state()
     assert all("link=" not in page.url for page in (ann, bo, cy))
 
     # The picker swaps, so that it cannot be made invalid.
@@ -193,6 +195,19 @@ def test_a_game_is_relayed_from_a_pasted_thread(server, visit):
     press(page, "Yes, go ahead")
     expect(public.get_by_role("textbox", name="The reveal")).to_have_value(re.compile(crime["Suspect"]))
     expect(public.locator("#scores-to-post")).to_have_value("Scores:\n- Ann: 1\n- Bo: 0\n- Cy: 0")
+
+
+def test_a_chats_times_are_read_in_the_hosts_zone_until_they_choose_another(server, visit):
+    game = server.game(relayed=True)
+    game.act("host", "open")
+    page = visit(link(game, "host"), timezone_id="Asia/Kolkata")
+    for offered in ("330", "60"):
+        page.get_by_label("Paste the thread").fill("Ann — Yesterday at 09:00\nAnn 1, Bo 2, Cy 3")
+        press(page, "Read the thread")
+        expect(page.get_by_label("The time zone")).to_have_value(offered)
+        page.get_by_label("The time zone").select_option("60")
+        press(page, "Enter the comments")
+    assert [said["sent_at"][11:16] for said in game.view()["comments"]] == ["08:00"]
 
 
 def test_a_quick_game_ends_within_a_few_taps(server, visit):

@@ -1,12 +1,15 @@
 """Links, cookies, forms and live updates, which are the same in every kind of game."""
 
 import httpx
+import people
 import pytest
 from browsers import assert_usable
 from people import link, post
 from playwright.sync_api import expect
 
 from deerstalker.web.pages import cookies
+
+server = people.server
 
 
 def test_a_link_becomes_a_cookie_and_leaves_the_address(server, person):
