@@ -63,6 +63,19 @@ def test_the_example_in_the_docs(server):
     assert server.request("POST", "/api/odds", content=body).text.strip() == answer
 
 
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("2d6", "mean 7,"),
+        ("# To hit\nd20+5 >= 15  # plate\n\n4dF", "11/20"),
+        ("2d6\n3d6>3", '"line":1'),
+        ("output 2d6", "open the recipe"),
+    ],
+)
+def test_what_people_type_first_in_the_playground(server, source, shown):
+    assert shown in server.request("POST", "/api/playground/report", json={"source": source}).text
+
+
 def test_an_error_has_its_place(server):
     response = odds(server, "x = 1\r\noutput(y)")
     assert "Nothing is called y" in refusal(response)

@@ -42,6 +42,7 @@ def download(page, what):
 def test_a_control_rewrites_its_literal_and_moves_the_odds(page):
     expect(row(page, "Wrong")).to_contain_text("41.7%")
     expect(row(page, "Wrong")).to_be_in_viewport()
+    expect(page.locator(".ink .block").nth(1)).to_have_text("complexity = 6")
     assert_usable(page)
     page.get_by_label("accounted_clues slider").press("ArrowLeft")
     expect(row(page, "Wrong")).to_contain_text("58.3%")
@@ -62,6 +63,15 @@ def test_a_control_rewrites_its_literal_and_moves_the_odds(page):
     page.reload()
     expect(page.get_by_label("gathered_clues", exact=True)).to_have_value("9")
     expect(row(page, "Right, with a complication")).to_contain_text("11/12")
+
+
+def test_a_first_sweep_keeps_to_what_the_script_allows(page):
+    page.get_by_label("Sweep complexity").click()
+    expect(page.get_by_label("Values of complexity")).to_have_value("6..8")
+    expect(row(page, "8").first).to_contain_text("72.2%")
+    page.get_by_label("Values of complexity").fill("7..9")
+    expect(row(page, "9").first).to_contain_text("–")
+    expect(page.get_by_label("Values of complexity")).to_have_value("7..9")
 
 
 def test_every_kind_of_input_and_sweeps(page):
@@ -116,7 +126,7 @@ def test_a_slow_answer_never_overwrites_a_newer_one(page):
     script(page).fill('output("quick", 2)')
     expect(row(page, "quick")).to_be_visible()
     held[0].fulfill(json={"html": "slow", "printed": ""})
-    page.get_by_label("Results only").check()
+    page.get_by_label("Fraction").check()
     expect(page.locator("#report")).not_to_contain_text("slow")
 
 

@@ -15,14 +15,18 @@ from deerstalker.report import html
 from deerstalker.report.formats import render, render_sections
 from deerstalker.report.results import Style
 from deerstalker.script import Budget, Report, Script, editing
+from deerstalker.script.document import Document
+from deerstalker.script.expressions import evaluate
 from deerstalker.script.inputs import with_inputs, written
 from deerstalker.script.sweeps import Sweep
 from deerstalker.script.sweeps import sweep as run_sweep
 from deerstalker.typed import read_value, read_values
 from deerstalker.web.playground import limits
-from deerstalker.web.playground.showing import shown, under_a_title
+from deerstalker.web.playground.showing import for_the_site, shown, under_a_title
 
 Json = dict[str, Any]
+
+_STARTS_WITH_DICE = re.compile(r"(?i)[ (]*\d*d(?:\d|%|f\b)")
 
 
 class _Runner:
@@ -38,9 +42,28 @@ class _Runner:
 
     def sweep(self, source: str, typed: Mapping[str, str]) -> Report | Sweep:
         """Run a script, over whichever of the `typed` ranges it still has an input for."""
+        if report := self._only_dice(source):
+            return report
         script = Script(source)
         axes = {name: read_values(values) for name, values in typed.items() if name in script.inputs}
         return run_sweep(script, axes, run=self) if axes else self(script)
+
+    def _only_dice(self, source: str) -> Report | None:
+        """The odds of lines such as `d20+5 >= 15`, if there is nothing else: it is what people try first."""
+        lines = {number: line.partition("#")[0] for number, line in enumerate(source.split("\n"), 1)}
+        lines = {number: line for number, line in lines.items() if line.strip()}
+        if not lines or not all(map(_STARTS_WITH_DICE.match, lines.values())):
+            return None
+        outputs, notes = [], []
+        for number, line in lines.items():
+            try:
+                reading = evaluate(line, self)
+            except DeerstalkerError as error:
+                error.line, error.column = number, None
+                raise
+            outputs.append(reading.output)
+            notes += [note._replace(line=number) for note in reading.notes]
+        return Report(outputs, notes, Document(source), {})
 
 
 def odds(source: str, inputs: Json) -> Json:
@@ -59,20 +82,35 @@ def report(source: str, view: str, compare: bool, fractions: bool, sweep: Mappin
     try:
         result = runner.sweep(source, sweep)
         sections = shown(result, Style(view, compare=compare), fractions)
-        if isinstance(result, Report) and not result.document.literate:  # it would only repeat the editor
+        literate = isinstance(result, Report) and result.document.literate
+        if not literate:  # the code would only repeat the editor
             sections = [section._replace(code=None) for section in sections]
         page = under_a_title(html.fragment(sections))
         if len(page) > limits.PAGE_BYTES:
             raise TooMuchWork("This report is too long to show here. Output less, or download it.")
-        kinds = [output.kind for output in result.outputs] if isinstance(result, Report) else None
-        answer = {"html": page, "empty": kinds == [], "rolls": (kinds or []).count("distribution")}
+        answer = {"html": page, "literate": literate}
+        if isinstance(result, Report):
+            kinds = [output.kind for output in result.outputs]
+            answer |= {"empty": not kinds, "rolls": kinds.count("distribution")}
+        else:
+            answer["scope"] = _scope(result)
     except DeerstalkerError as error:
         placed = editing.problem(source, error)._asdict() if error.line else {"message": error.message}
-        answer = {"problem": placed}
+        answer = {"problem": placed | {"message": for_the_site(error.message)}}
     printed = "\n".join(runner.printed)
     if len(printed) > limits.PRINTED_CHARACTERS:
         printed = printed[: limits.PRINTED_CHARACTERS] + "\n… and more, which is left out."
     return answer | {"printed": printed}
+
+
+def _scope(sweep: Sweep) -> dict[str, str]:
+    """For each swept input, the range of its values that the script did not refuse."""
+    scope = {}
+    for name, axis in sweep.axes.items():
+        allowed = {written(run.inputs[name]) for run in sweep.runs if isinstance(run.result, Report)}
+        if len(kept := [text for text in map(written, axis) if text in allowed]) > 1:
+            scope[name] = f"{kept[0]}..{kept[-1]}"
+    return scope
 
 
 def download(

@@ -24,6 +24,10 @@ def shown(result: Report | Sweep, style: Style, fractions: bool = False) -> list
     ]
 
 
+def for_the_site(message: str) -> str:
+    return message.replace("run `deerstalker recipes anydice`", "open the recipe “Coming from AnyDice”")
+
+
 def under_a_title(fragment: str) -> str:
     """A report for a page that has a first-level heading of its own."""
     return str(fragment).replace("<h1", "<h2 class=lead").replace("</h1>", "</h2>")

@@ -11,6 +11,7 @@ export const events = new EventTarget();
 
 /** The values to sweep, as typed, by input. */
 export const swept = new Map();
+const guessed = new Set();  // the inputs whose range to sweep is a guess that has not been tried
 
 /** A script says nothing of an input's range, so the slider's is a guess, which a typed number widens. */
 function fit(slider, value) {
@@ -48,8 +49,13 @@ function control(name, kind) {
     if (kind === "number") fit(slider, field.valueAsNumber);
     set();
   };
-  range.oninput = () => { swept.set(name, range.value); events.dispatchEvent(new Event("sweep")); };
+  range.oninput = () => {
+    guessed.delete(name);
+    swept.set(name, range.value);
+    events.dispatchEvent(new Event("sweep"));
+  };
   sweep.onclick = () => {
+    if (!range.value && kind === "number") guessed.add(name);
     if (!swept.delete(name)) swept.set(name, range.value || likelyRange(kind, text()));
     if (swept.size > MOST_SWEPT) swept.delete(swept.keys().next().value);
     controls.forEach((each) => each.showSweep());
@@ -85,9 +91,23 @@ export function show(inputs) {
   }
 }
 
+/** Cut each guessed range down to the part that the script allows, and tell whether any changed. */
+export function narrow(scope = {}) {
+  let changed = false;
+  for (const [name, values] of swept) {
+    if (!Object.hasOwn(scope, name) || !guessed.delete(name)) continue;
+    swept.set(name, values.replace(/^[^:]*/, scope[name]));
+    controls.get(name)?.showSweep();
+    changed ||= swept.get(name) !== values;
+  }
+  if (changed) events.dispatchEvent(new Event("sweep"));
+  return changed;
+}
+
 /** Start afresh, for another script. */
 export function reset(sweep) {
   show([]);
   swept.clear();
+  guessed.clear();
   for (const [name, values] of sweep.slice(0, MOST_SWEPT)) swept.set(name, values);
 }

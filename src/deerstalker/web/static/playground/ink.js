@@ -38,6 +38,7 @@ export class Ink {
     rows.slice(head, head + gone).forEach((row) => row.remove());
     fresh.forEach((_, i) => added.append(this.#row(head + i)));
     this.element.insertBefore(added, rows[head + gone] ?? null);
+    this.#shade();
   }
 
   colour(lines) {
@@ -47,6 +48,7 @@ export class Ink {
       this.#pieces[i] = pieces;
       rows[i].replaceWith(this.#row(i));
     });
+    this.#shade();
   }
 
   /** Underline a problem's place, or none. */
@@ -54,6 +56,7 @@ export class Ink {
     const changed = [this.#problem, problem].filter(Boolean);
     this.#problem = problem;
     for (const {line} of changed) this.element.children[line].replaceWith(this.#row(line));
+    if (changed.length) this.#shade();
   }
 
   /** The server counts characters, and JavaScript counts an emoji as two. */
@@ -74,6 +77,16 @@ export class Ink {
       offset -= text?.length ?? 0;
     }
     return row.getBoundingClientRect();
+  }
+
+  /** Set the blocks of code apart from the prose around them. */
+  #shade() {
+    let inside = false;
+    [...this.element.children].forEach((row, i) => {
+      const fence = this.#pieces[i][0]?.[1] === "fence";
+      row.classList.toggle("block", inside || fence);
+      inside = inside !== fence;
+    });
   }
 
   #row(line) {

@@ -6,7 +6,14 @@ import * as editor from "./editor.js";
 import * as keeping from "./keeping.js";
 import * as report from "./report.js";
 
-const NEW_SCRIPT = 'bonus = 1\n\noutput("two dice and a bonus", 2d6 + bonus)\n';
+const NEW_SCRIPT = `# A name for a number gets a control of its own.
+bonus = 1
+target = 8
+
+roll = 2d6 + bonus
+output("The roll", roll)
+output("Reaching the target", roll.p_ge(target))
+`;
 const TYPING_MS = 300, LONG_LINK = 4000;
 const $ = (id) => document.getElementById(id);
 const views = $("views");
@@ -127,7 +134,10 @@ controls.events.addEventListener("set", ({detail}) => { settings.set(...detail);
 controls.events.addEventListener("sweep", () => { report.rewind(); viewChanged(runSoon); });
 views.onchange = () => viewChanged();
 
-$("new").onclick = () => openAndSave({source: NEW_SCRIPT});
+$("new").onclick = () => {
+  openAndSave({source: NEW_SCRIPT});
+  $("panes").elements.pane.value = "script";
+};
 $("choose").onclick = () => $("file").click();
 $("file").onchange = async ({target}) => {
   const [file] = target.files;

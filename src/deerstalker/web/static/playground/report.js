@@ -1,13 +1,13 @@
 // The odds: running the script, and showing its report or what stopped it.
 
 import {ask, make, oneAtATime, RETRY_MS} from "./common.js";
-import {swept} from "./controls.js";
+import {narrow, swept} from "./controls.js";
 import * as editor from "./editor.js";
 
 // Aborting a run costs its worker a restart, so a quick one is left to finish.
 const PATIENCE_MS = 600;
-const [report, message, printed, overlay, views] =
-  ["report", "message", "printed", "overlay", "views"].map((id) => document.getElementById(id));
+const [report, message, printed, overlay, bare, views] =
+  ["report", "message", "printed", "overlay", "bare", "views"].map((id) => document.getElementById(id));
 const pane = report.closest(".odds"), scroller = report.parentElement;
 let revealing = false, retry;
 
@@ -40,7 +40,8 @@ export const run = oneAtATime(async (signal) => {
   const answer = await ask("report", asked, signal).catch((error) => ({problem: error, printed: ""}));
   pane.ariaBusy = false;
   // An outdated report is still a step along the way, as a slider moves. An outdated complaint is not.
-  if (answer.problem && JSON.stringify(asked) !== JSON.stringify(request()) || signal.aborted) return;
+  const outdated = JSON.stringify(asked) !== JSON.stringify(request());
+  if (signal.aborted || (outdated ? answer.problem : narrow(answer.scope))) return;
   if (answer.problem?.passing) retry = setTimeout(run, RETRY_MS);
   editor.mark(answer.problem?.kind ? answer.problem : null);
   complain(answer.problem);
@@ -66,19 +67,20 @@ function complain(problem) {
   message.replaceChildren(problem.message, link);
 }
 
-function draw({html, empty, rolls}) {
+function draw({html, empty, literate, rolls = 0}) {
   const folds = [...report.querySelectorAll("details")].map(({open}) => open);
   report.innerHTML = html;  // the server has sanitised it, and the page's policy runs no script in it
   const fresh = report.querySelectorAll("details");
   if (fresh.length === folds.length) fresh.forEach((details, i) => { details.open = folds[i]; });
   if (empty) report.append(make("p", {className: "empty"}, 'No results yet. Add a line such as output("two dice", 2d6).'));
-  overlay.hidden = rolls < 2;
+  [overlay.hidden, bare.hidden] = [rolls < 2, !literate];
   if (revealing) showResults();
   revealing = false;
 }
 
 function showResults() {
   const view = scroller.getBoundingClientRect(), ENOUGH = 120;
+  if (!view.height) return;  // a narrow screen is showing the script
   const boxes = [...report.querySelectorAll("figure")].map((figure) => figure.getBoundingClientRect());
   if (boxes.length && !boxes.some(({top, bottom}) => top < view.bottom - ENOUGH && bottom > view.top + ENOUGH)) {
     scroller.scrollTop += boxes[0].top - view.top - 16;
