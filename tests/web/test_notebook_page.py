@@ -64,6 +64,7 @@ GUESS = "Guess: Hugh, Flour, Pub, Revenge -> "
     [
         ("\ufeff" + TWICE.replace("\n", "\r\n").replace(" ", "\xa0"), {}, 200, "396 Crimes"),
         (json.dumps({"leads": [LEAD, LEAD | {"investigation": 2}]}), {}, 200, "396 Crimes"),
+        ("Day\tSuspect\tItem\n1\tHL\twire", {}, 200, "Investigation 1: Hugh Lane + Piano Wire</bdi>"),
         (f"{GUESS}Irrefutable", {}, 200, "1 Crime is still"),
         (f"{GUESS}Weak\n{GUESS}None", {}, 200, "No Crime explains this evidence"),
         ("Clue Type Thief: <i>Fox, Owl\nClue Type Loot: Egg, Pie", {}, 200, "4 Crimes are possible"),
@@ -71,7 +72,7 @@ GUESS = "Guess: Hugh, Flour, Pub, Revenge -> "
         (TWICE, {"add": "guess", "guess": ["Hugh Lane", ""]}, 422, "A Guess needs a value of each"),
         ("x" * (notebook.MAX_NOTES + 1), {}, 422, "too long for a link"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_pasted(server, notes, fields, status, shown):
     response = posted(server, notes, **fields)

@@ -86,7 +86,7 @@ def _read(notes: str, chosen: Mapping[str, str]) -> Json:
 
     try:
         book = deduce(notes, chosen)
-        return {"book": book.to_dict(), "settings": book.settings, "entries": len(book.evidence.entries)}
+        return {"book": book.to_dict(), "settings": book.settings, "entries": book.evidence.entries}
     except (BadInput, TooMuchWork) as error:
         return {"mistake": error}
 
@@ -97,7 +97,7 @@ def _page(
     blank = {
         "book": None,
         "settings": Settings(),
-        "entries": 0,
+        "entries": (),
         "mistake": None,
         "link": None,
         "form": FormData(),
