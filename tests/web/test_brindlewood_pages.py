@@ -124,6 +124,7 @@ def test_the_keeper_runs_it_all_from_one_screen(server, visit, cli, scripts):
     press(keeper, "Roll the move")
     expect(moves.get_by_role("img", name="1, dropped")).to_be_visible()
     expect(moves.locator(".verdict")).to_have_text("A Clue, with a complication")
+    expect(moves.get_by_text("A Crown makes it “A Clue”.")).to_be_visible()
     press(moves, "Put on a Queen Crown")
     expect(moves.locator(".verdict")).to_have_text("A Clue")
     press(keeper, "Undo")

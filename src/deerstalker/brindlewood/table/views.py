@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 from random import Random
 
+from deerstalker.brindlewood.moves import raised
 from deerstalker.brindlewood.table import minutes, rolls
 from deerstalker.brindlewood.table.state import Entry, Mystery, Roll, State, Table
 from deerstalker.brindlewood.theorize import theorize_odds
@@ -98,6 +99,7 @@ def _roll(table: Table, roll: Roll) -> Json:
         **{key: roll.thrown[key] for key in _THROWN},
         "band": roll.band,
         "result": minutes.result(table, roll.thrown, roll.band),
+        "next_result": minutes.result(table, roll.thrown, raised(roll.band)),
         "offers": roll.offers,
         "raises": roll.raises,
         "twelve": roll.twelve,

@@ -19,6 +19,7 @@ from deerstalker.web.site import Here
 
 router = APIRouter(include_in_schema=False)
 
+UNTITLED = "The Mavens' table"
 # Fields that hold whatever someone typed, even if that is "yes" or "7".
 _WORDS = ("text", "question", "suspects", "maven")
 
@@ -63,7 +64,8 @@ def post_to_table(visit: Visiting, form: Posted) -> Response:
 
 def _new(request: Request, form: FormData, status: int = 200, problem: str = "") -> Response:
     settings = Settings().model_dump() | _settings(form)
-    return page(request, "brindlewood/new.html", status, form=form, settings=settings, problem=problem)
+    values = {"form": form, "settings": settings, "problem": problem, "untitled": UNTITLED}
+    return page(request, "brindlewood/new.html", status, **values)
 
 
 def _settings(form: FormData) -> Json:
@@ -82,7 +84,8 @@ def new_table(request: Request) -> Response:
 @router.post("/brindlewood/new")
 def open_table(site: Here, request: Request, form: Posted) -> Response:
     try:
-        made = make(site, request, form, GAME.kind, names_in(form.get("mavens", "")), _settings(form))
+        mavens = names_in(form.get("mavens", ""))
+        made = make(site, request, form, GAME.kind, mavens, _settings(form), untitled=UNTITLED)
     except DeerstalkerError as error:
         return _new(request, form, status_of(error), error.message)
     return welcome_host(site, request, made)
