@@ -160,6 +160,7 @@ def test_settings_read_back_as_they_are_written(chosen):
     [
         "Our case\r\n\r\nWho : Ada,\u00a0Bram, and Cleo\r\nHow:Rope;Wire;",
         "```\n- **Who:** Ada, Bram, Cleo\n- **How**: Rope, Wire\n```",
+        "Who:\tAda, Bram,\tCleo;\nHow:&nbsp;Rope\tWire",
         "Who:\n1. Ada\n2. Bram\n3. Cleo\n\nHow:\n* Rope\n* Wire",
         '"Who: Ada"," Bram"," Cleo"\n"How:","Rope","Wire"\n,,',
         "Who\tAda\tBram\tCleo\nHow\tRope\tWire\t",

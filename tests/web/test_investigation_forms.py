@@ -178,6 +178,7 @@ def test_corrections_are_entered_once_and_a_bad_one_enters_nothing(server, perso
     assert (blog.backers, blog.game.view()["comment_count"]) == ([["Ann", "Bo"]], 2)
 
     blog.game.act("host", "take_back", what="comment", number=1)
+    assert "what was entered for Ann's comment of" in words(person.get(blog.desk.url))
     assert "You took this one back" in blog.paste(*thread, enter=False)
     blog.paste(*thread, assignment_0="Ann 2, Bo 1, Cy 3")
     assert blog.backers == [["Ann"], ["Bo"]]
@@ -208,6 +209,14 @@ def test_an_old_thread_does_not_count_in_the_next_investigation(server, person):
     review = blog.paste(("Ann", 3, PLAN), ("Cy", 1, PLAN), enter=False)
     assert "none to enter" in review
     assert "older than this Investigation" in review
+
+
+def test_the_desk_offers_to_end_a_crime_only_once_the_last_call_is_over(server, person):
+    blog = Blog(server, person, on_solve="last_call")
+    for name, desk_says in [("Ann", "from Bo and Cy"), ("Bo", "from Cy."), ("Cy", "End the Crime")]:
+        assert "End the Crime" not in words(person.get(blog.desk.url))
+        blog.game.act("host", "guess", by=name, values=server.state(blog.game.id).case.crime)
+        assert desk_says in words(person.get(blog.desk.url))
 
 
 def test_a_private_message_can_be_pasted_into_the_notebook(server, person):

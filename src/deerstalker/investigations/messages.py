@@ -84,8 +84,11 @@ class Message:
 def messages(events: Sequence[Json]) -> list[Message]:
     """All that a relaying host has had to pass on, oldest first, less any private one since taken back."""
     kept: list[tuple[Json, Message]] = []
+    comments = [event for event in events if event["type"] == "commented"]
     for event in events:
-        if event["type"] == "guess_taken_back":
+        if event["type"] == "comment_taken_back":
+            event = event | {"comment": comments[event["number"] - 1]}
+        elif event["type"] == "guess_taken_back":
             guesses = [e for e, _ in kept if e["type"] == "guessed" and e["name"] == event["name"]]
             kept = [(e, message) for e, message in kept if e is not guesses[-1]]
         elif event["type"] == "closing_taken_back":
@@ -127,6 +130,11 @@ def _messages(event: Json) -> Iterator[Message]:
             yield Message(None, f"The comment that closes Investigation {post}", text, at)
         case "crime_ended":
             yield Message(None, f"The reveal of Crime {crime}", _reveal(event), at)
+        case "comment_taken_back":  # its number means nothing on the blog
+            slip = event["comment"]
+            which = f"{slip['name'] or 'the host'}'s comment of {_utc(slip.get('sent_at', slip['at']))}"
+            text = f"Correction: what was entered for {which} no longer counts. {event['reason']}"
+            yield Message(None, "A correction", text.strip(), at)
         case kind if said := sentence(event):
             correction = kind.endswith("taken_back")
             about = "A correction" if correction else "An announcement"

@@ -29,6 +29,8 @@ def split(text: str) -> list[str]:
     >>> split('"Smith, Jr.", **Bo**, and Cy,'), split("Smith, Jr.; Bo")
     (['Smith, Jr.', 'Bo', 'Cy'], ['Smith, Jr.', 'Bo'])
     """
+    text = text.strip().strip(";")
+    text = re.sub(r"[\t\r\n]+", ";" if ";" in text else ",", text)
     return [cell for cell in _cells(re.sub(r", (?:and|or) (?=[^,]*,?$)", ", ", text)) if cell]
 
 
@@ -47,7 +49,11 @@ def read_table(text: str) -> dict[str, list[str]]:
     >>> read_table("Our case\nWho: Ada, Bram\nHow:\n- Rope\n- Wire")
     {'Who': ['Ada', 'Bram'], 'How': ['Rope', 'Wire']}
     """
-    lines = [line for line in plain_spaces(text).splitlines() if not _NO_CONTENT.fullmatch(line.strip())]
+    lines = [
+        line
+        for line in plain_spaces(text.replace("&nbsp;", " ")).splitlines()
+        if not _NO_CONTENT.fullmatch(line.strip())
+    ]
     if lines and not re.search(_COLON, lines[0]) and len(split(lines[0])) < 2:
         del lines[0]  # a title
     named = any(re.search(_COLON, line) for line in lines)

@@ -83,13 +83,13 @@ TEMPLATES.filters.update(
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    root = request.app.state.site.options.root
+    options = request.app.state.site.options
     frame = {
-        "root": root,
-        "playground": request.app.state.site.options.playground,
-        "options": request.app.state.site.options,
-        "path": request.scope["path"].removeprefix(root),
-        "static": lambda name: f"{root}/static/{name}",
+        "root": options.root,
+        "playground": options.playground,
+        "options": options,
+        "path": request.scope["path"].removeprefix(options.root),
+        "static": lambda name: f"{options.root}/static/{name}",
     }
     html = TEMPLATES.get_template(template).render(frame | values)
     return HTMLResponse(html.encode(errors="replace"), status)

@@ -16,9 +16,8 @@ def of(visit: Visit) -> Json:
     """The reveal of the Crime that was asked for, or else of the latest."""
     finished = visit.view["solved"]
     crimes, fault = _revealed(visit.site.referee, visit.id, len(finished), visit.view["over"])
-    return crimes.get(visit.request.query_params.get("crime", ""), crimes[str(len(finished))]) | {
-        "fault": fault
-    }
+    asked = visit.request.query_params.get("crime", "")
+    return crimes.get(asked, crimes[str(len(finished))]) | {"fault": fault}
 
 
 @lru_cache(maxsize=32)
