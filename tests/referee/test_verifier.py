@@ -142,7 +142,7 @@ def test_a_whole_other_game_is_caught_by_the_commitment_that_a_player_saw(cli, h
         (lambda text: text.replace("00Z", "00+00:00"), "rewritten the time"),
         (lambda text: text.replace('"host"', '"Host"'), "has been altered (steps, entry 1, seat, role"),
         (lambda text: "[]", "not a game's record"),
-        (lambda text: "[" * 100_000, "nested too deeply"),
+        (lambda text: "[" * 10**6, "nested too deeply"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
         (lambda text: text.replace('"rules": 1', '"rules": 99'), "version 99"),
     ],

@@ -90,7 +90,8 @@ class _Revealed(Chance):
     """Gives each round the next of the keys that the record reveals."""
 
     def __init__(self, events: Iterable[Json]) -> None:
-        self.unused = iter(dict.fromkeys(str(event["key"]) for event in events if event.get("key")))
+        keys = (event.get("key") for event in events)
+        self.unused = iter(dict.fromkeys(key for key in keys if isinstance(key, str)))
         self.given: dict[int, str] = {}
 
     def key(self, number: int) -> str:

@@ -149,7 +149,7 @@ def test_the_host_exports_and_deletes(api):
         ("Ann", [], 422, 'needs a "type"'),
         ("Ann", b"{", 422, "not JSON"),
         ("Ann", b"", 422, "not JSON"),
-        ("Ann", b"[" * 50_000, 422, "nested"),
+        ("Ann", b"[" * 50_000 + b"]" * 50_000, 422, "nested"),
         ("Ann", b"[" * 30 + b"]" * 30, 422, "nested"),
         ("Ann", b"9" * 5000, 422, "too long a number"),
         ("Ann", b'{"type": "comment", "text": "\\ud800"}', 422, "half of a character"),
