@@ -101,8 +101,12 @@ def read_notes(text: str, overrides: Mapping[str, Any] | None = None) -> Evidenc
     if reader.skipped and not reader.entries:
         message = "No line is a Lead or a Guess. Write them like these:\n" + EXAMPLES
         raise BadInput(message, line=reader.skipped[0], excerpt=lines[reader.skipped[0]])
-    columns = [f"Took no account of the column {listed(map(repr, unread[:8]), 'or')}."] if unread else []
-    return Evidence(settings, tuple(reader.entries), (*reader.doubts(), *columns))
+    doubts = list(reader.doubts())
+    if unread:
+        doubts.append(f"Took no account of the column {listed(map(repr, unread[:8]), 'or')}.")
+    if hashed := [entry.line for entry in reader.entries if re.match(r"\s*#\d", lines[entry.line or 0])]:
+        doubts.append(f"Line {hashed[0]} counts. To switch off a line like it, put a space after the #.")
+    return Evidence(settings, tuple(reader.entries), tuple(doubts))
 
 
 def _settings_among(lines: Mapping[int, str], overrides: Mapping[str, Any]) -> tuple[Settings, list[Line]]:

@@ -38,12 +38,13 @@ _CLOCK = _pattern(rf"^[(\[]?{TIME}[)\]]?[ ,:–—-]*")
 _ASIDE = _pattern(r" ?[(\[]([^()\[\]]*)[)\]]")
 _SECTION = _pattern(r"(?:my |our )?(?:leads|guesses)(?: so far)?\W*(?:none(?: yet)?\W*)?")
 _NOTHING = _pattern(r"\W*(?:no leads?|nothing|none|missed(?: it)?|n/a)\W*")
+# How a line may begin: "Guess 2:", "Bo guessed" or "G1:"; "Your Lead is" or "I got"; "Bo says" or "Bo:".
 _GUESS = _pattern(
     r"(?:(?P<before>[^,:+]{1,60}? )?(?:guess(?:ed|es)?|tried)(?![^\W\d])|g(?=\d+ ?[:.)-]))"
     r"(?: ?#?\d+ ?(?:[:.)-]|$))?(?: was\b| is\b)?:?"
 )
 _LEAD = _pattern(
-    r"^(?:(?:\w+: )?(?:your |my )?leads?\b(?: #?\d+(?= ?[:.)-]))?(?: is| was)?|l\d+(?= ?[:.)-])"
+    r"(?:(?:\w+: )?(?:your |my )?leads?\b(?: #?\d+(?= ?[:.)-]))?(?: is| was)?|l\d+(?= ?[:.)-])"
     r"|(?:i )?(?:got|received|was dealt)\b):?"
 )
 _RIVAL = _pattern(
@@ -57,12 +58,14 @@ _UNREAL = _pattern(
 )
 _FINDING = _pattern(r"(magnifying glass|informant|fingerprint kit|finding)\b:?")
 _ARROW = _pattern(rf"-+>|=+>|[→⇒➔➡⟶]|\b{REPLY}\b:?")
+# Such as "->", or "and the reply was".
 _BEFORE_A_REPLY = _pattern(
     rf"(?:[^\w?]|\b(?:and|the|i|it|was|is|got|gave|came|back|host|said|{REPLY})\b){{0,16}}$"
 )
 _VERDICTS = {"right": True, "all right": True, "both right": True, "true": True, "yes": True} | dict.fromkeys(
     ("wrong", "not all right", "not both right", "false", "no"), False
 )
+# What may stand in brackets on a Lead, and the keys that it gives.
 _REMARKS: tuple[tuple[str, Any], ...] = (
     (r"deck (\d{1,6})", lambda found: {"deck": int(found[1])}),
     (r"deal (\d{1,6})", lambda found: {"deal": int(found[1])}),
@@ -122,7 +125,7 @@ class Reader:
                 raise BadInput(
                     error.message + " If this line is a remark, put # before it." * prose
                 ) from None
-        elif not self._is_lead(number, own or self.heading, line):
+        elif not self._added_as_a_lead(number, own or self.heading, line):
             self._skip(number, line)
 
     def _heading(self, line: str) -> Heading | None:
@@ -179,7 +182,8 @@ class Reader:
         if len(self.skipped) > MAX_SKIPPED:
             raise BadInput("Too many lines are neither Leads nor Guesses. Put # before a remark.")
 
-    def _is_lead(self, number: int, when: Heading | None, line: str) -> bool:
+    def _added_as_a_lead(self, number: int, when: Heading | None, line: str) -> bool:
+        """For a line with no whole name in it, which is a Lead in short forms or else a title."""
         try:
             self._add_lead(number, when, line)
         except BadInput:
@@ -197,7 +201,10 @@ class Reader:
 
     def _add_lead(self, number: int, when: Heading | None, line: str) -> None:
         name = when.name if when else f"of line {number}"
-        lead = self._lead(self._without_its_teller(number, _LEAD.sub("", line)))
+        if found := _LEAD.match(line):
+            _require_real(found[0])
+            line = line[found.end() :]
+        lead = self._lead(self._without_its_teller(number, line))
         entry = self._add("leads", number, lead | {"investigation": name})
         if when is None:
             self.entries[-1] = replace(entry, text="Lead" + entry.text.removeprefix(f"Investigation {name}"))
