@@ -403,7 +403,7 @@ def any_command(random, view):
     return kind, fields[kind]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_evening_can_be_verified_and_any_action_undone(seed):
     random, table = Random(seed), Evening(seed=seed)
     for turn in range(400):

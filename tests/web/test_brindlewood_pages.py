@@ -1,8 +1,11 @@
+import people
 import pytest
 from browsers import NARROW, assert_usable
 from playwright.sync_api import expect
 
 from deerstalker.game import Chance
+
+server = people.server
 
 CLUES = ["A wet glove", "<img src=x onerror=alert(1)>", "رسالة ممزقة", "7"]
 

@@ -5,12 +5,15 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
+import people
 import pytest
 from browsers import assert_usable
 from playwright.sync_api import expect
-from servers import eventually
+from servers import PATIENCE, eventually
 
 from deerstalker.web.pages import notebook, thinking
+
+server = people.server
 
 TWICE = "Investigation 1: hugh + wire\nInvestigation 2: hugh + wire"
 
@@ -97,7 +100,7 @@ def test_a_damaged_link_is_refused(server, packed):
 
 def test_slow_sums_queue_up_to_a_limit_and_hold_up_no_game(server, monkeypatch):
     finish = threading.Event()
-    monkeypatch.setattr(notebook, "_read", lambda *_: finish.wait(20) and {})
+    monkeypatch.setattr(notebook, "_read", lambda *_: finish.wait(PATIENCE) and {})
     with ThreadPoolExecutor(thinking.MAX_WAITING_AN_ADDRESS) as pool:
         waiting = [pool.submit(posted, server, TWICE) for _ in range(thinking.MAX_WAITING_AN_ADDRESS)]
         eventually(lambda: thinking._waiting.total() == len(waiting))

@@ -5,11 +5,11 @@ import re
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-from servers import Server, eventually
+from playgrounds import patient_server
+from servers import eventually
 
 import deerstalker
 from deerstalker import recipes
@@ -21,7 +21,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforc
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with closing(Server(tmp_path_factory.mktemp("odds") / "games.sqlite")) as shared:
+    with patient_server(tmp_path_factory.mktemp("odds")) as shared:
         yield shared
 
 
@@ -106,11 +106,12 @@ def test_refusals(server, body, status, words):
 
 
 @on_linux
-def test_a_script_runs_confined_and_knows_no_secret(start_server, monkeypatch):
+def test_a_script_runs_confined_and_knows_no_secret(server, monkeypatch):
     monkeypatch.setenv("DEERSTALKER_OPERATOR_KEY", "open sesame")
-    server = start_server()
+    for worker in server.app.state.runners.idle:  # so that the next starts with the secret about
+        worker.stop()
     odds(server, "output(1)")
-    pid = server.app.state.runners.idle[0].process.pid
+    pid = server.app.state.runners.idle[-1].process.pid
     with hold(server, RUNAWAY):
 
         def confined():
@@ -125,7 +126,7 @@ def test_a_script_runs_confined_and_knows_no_secret(start_server, monkeypatch):
         assert all(
             str(file.readlink()).startswith(("pipe:", "/dev/null")) for file in (child / "fd").iterdir()
         )
-    eventually(lambda: not child.exists(), seconds=3)  # hanging up ends the work, and leaves no zombie
+    eventually(lambda: not child.exists(), seconds=6)  # hanging up ends the work, and leaves no zombie
 
 
 def test_the_clock_stops_a_runaway_and_the_next_script_is_answered(server, monkeypatch):

@@ -1,19 +1,18 @@
 """The playground, the recipes and the reference, in a browser."""
 
 import re
-from contextlib import closing
 
 import pytest
 from browsers import NARROW, assert_usable
+from playgrounds import patient_server
 from playwright.sync_api import expect
-from servers import Server
 
 from deerstalker import recipes
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with closing(Server(tmp_path_factory.mktemp("playground") / "games.sqlite")) as shared:
+    with patient_server(tmp_path_factory.mktemp("playground")) as shared:
         yield shared
 
 
@@ -64,11 +63,12 @@ def test_a_control_rewrites_its_literal_and_moves_the_odds(page):
     expect(page.get_by_label("gathered_clues", exact=True)).to_have_value("9")
     expect(row(page, "Right, with a complication")).to_contain_text("11/12")
 
-
-def test_a_first_sweep_keeps_to_what_the_script_allows(page):
+    # A first sweep keeps to what the script allows, and a typed one is left alone.
+    page.get_by_label("Exactly").check()
+    page.get_by_label("Percent").check()
     page.get_by_label("Sweep complexity").click()
     expect(page.get_by_label("Values of complexity")).to_have_value("6..8")
-    expect(row(page, "8").first).to_contain_text("72.2%")
+    expect(row(page, "8").first).to_contain_text("83.3%")
     page.get_by_label("Values of complexity").fill("7..9")
     expect(row(page, "9").first).to_contain_text("–")
     expect(page.get_by_label("Values of complexity")).to_have_value("7..9")

@@ -1,8 +1,11 @@
 from html import unescape
 
+import people
 import pytest
 from browsers import assert_usable
 from playwright.sync_api import expect
+
+server = people.server
 
 
 def test_the_answer_and_its_link_follow_the_numbers(server, visit):
