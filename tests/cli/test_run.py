@@ -164,6 +164,11 @@ def test_odds_says_how_it_read_the_dice_and_compares_them(cli):
     assert cli("odds", "d6", "--at-lest", "3").exit_code == 2
 
 
+def test_a_result_too_big_to_show_names_the_option_that_allows_it(cli):
+    result = cli("odds", "3000d6", "--memory", "12")
+    assert (result.exit_code, "--memory" in result.stderr) == (1, True)
+
+
 def test_recipes_are_listed_and_printed(cli):
     assert "theorize" in cli("recipes").stdout
     assert cli("run", "-", input=cli("recipes", "Theorize").stdout).stdout == cli("run", "theorize").stdout

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from deerstalker import run
+from deerstalker import Meter, run
 from deerstalker.errors import DeerstalkerError, ScriptFailed
 from deerstalker.script import Script
 
@@ -202,6 +202,12 @@ f()
 def test_blocks_are_one_program_and_outputs_stand_under_the_running_block():
     report = run(LITERATE + "```text\noutput(2)\n```\n")
     assert (report.title, report.outputs) == ("Title", [("output_0", 1, 2)])
+
+
+def test_a_script_takes_inputs_under_a_callers_own_meter():
+    with Meter():
+        report = run('n = 1\noutput("n", n)', inputs={"n": 2})
+    assert report["n"] == 2
 
 
 def test_inputs_are_replaced_without_moving_a_line():

@@ -48,9 +48,10 @@ def command(
     with progress(runner.status):
         readings = [evaluate(typed, runner) for typed in rejoined(expressions)]
         outputs = [reading.output for reading in readings]
-        if target is not None:
-            outputs += [_at_least(output, target) for output in outputs]
-        text = _written(readings, outputs, form, view, rows, bool(path))
+        with runner.writing():
+            if target is not None:
+                outputs += [_at_least(output, target) for output in outputs]
+            text = _written(readings, outputs, form, view, rows, bool(path))
     deliver(text, form, path)
     for reading in readings:
         for note in reading.notes:

@@ -50,17 +50,18 @@ def command(
     if path and os.path.exists(path) and os.path.exists(file) and os.path.samefile(path, file):
         raise BadInput(f"That would write over {file}, which is the script. Choose another name after -o.")
 
+    def drawn(result: Report | Sweep) -> str:
+        from deerstalker.report.formats import render  # slow to load, and JSON has no need of it
+        from deerstalker.report.results import Style
+
+        return render(result, form, Style(view, rows, compare), os.path.basename(file), bool(path))
+
     def once() -> None:
         runner = Runner(steps, memory, prod(map(len, axes.values())))
         with progress(runner.status):
             result = _work_out(file, settings, axes, runner)
-            if form == "json":
-                answer: str | dict[str, Any] = result.to_dict()
-            else:
-                from deerstalker.report.formats import render
-                from deerstalker.report.results import Style
-
-                answer = render(result, form, Style(view, rows, compare), os.path.basename(file), bool(path))
+            with runner.writing():
+                answer = result.to_dict() if form == "json" else drawn(result)
         deliver(answer, form, path)
         if isinstance(result, Report) and not result.outputs:
             remark(

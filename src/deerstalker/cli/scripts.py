@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from deerstalker.cli.common import F, format_option, print_document
-from deerstalker.odds.meter import MEMORY
+from deerstalker.odds.meter import LIBRARY_STEPS, MEMORY
 from deerstalker.script import Budget, Report, Script
 from deerstalker.script.budget import STEPS
 from deerstalker.text import printable
@@ -86,6 +86,11 @@ class Runner:
             return script.run(self._budget)
         finally:
             self._budget = None
+
+    def writing(self) -> Budget:
+        """Showing a result can cost more than finding it did. The same options raise the limits on both."""
+        steps, memory = self._limits
+        return Budget(max(steps, LIBRARY_STEPS), memory)
 
     def status(self) -> str:
         if self._runs > 1 and (self._budget or self._started < self._runs):

@@ -109,8 +109,8 @@ def shown(value: Any, inside: tuple[int, ...] = ()) -> str:
         text = f"<function {value.__name__.strip('<>')}>"
     else:
         text = repr(value)
-    if meter := active.get():
-        meter.make(40 + len(text) * (8 if kind is int else 1), len(text))
+    if make := getattr(active.get(), "make", None):  # outside a run there may be no budget to charge
+        make(40 + len(text) * (8 if kind is int else 1), len(text))
     return text
 
 
