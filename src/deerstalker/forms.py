@@ -9,10 +9,11 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from deerstalker.errors import BadInput
-from deerstalker.text import did_you_mean, plain_lines, plain_spaces
+from deerstalker.text import counted, did_you_mean, plain_lines, plain_spaces
 
 MAX_NAME = 60
 MAX_TEXT = 4000
+_BOUNDS = {"most": "max_length", "least": "min_length"}
 
 
 class Form(BaseModel):
@@ -58,6 +59,10 @@ def checked(model: type[M], data: Any) -> M:
         message = f"{key!r} is not known here.{did_you_mean(key, _keys(model))}".rstrip(".")
     elif fault["type"] == "missing":
         message = f"{path.pop()} is missing"
+    elif fault["type"] in ("too_long", "too_short", "string_too_long"):
+        bound, limit = next((word, fault["ctx"][key]) for word, key in _BOUNDS.items() if key in fault["ctx"])
+        unit = ("character",) if fault["type"] == "string_too_long" else ("entry", "entries")
+        message = f"should have at {bound} {counted(limit, *unit)}"
     elif fault["type"] in ("model_type", "dict_type"):
         message = 'should be an object, like {"name": "value"}'
     message = message.replace("Tuple should", "should").replace("valid tuple", "list")

@@ -42,7 +42,7 @@ def test_a_contradiction_names_its_entries(cli):
     ("text", "line", "complaint"),
     [
         (NOTES + "3: hugh + wyre", 4, "Did you mean Piano Wire?"),
-        ('{"leads": [],\n}', 2, "not valid JSON"),
+        ('{"leads":\n}', 2, "not valid JSON"),
         ("{“leads”: []}", 1, "straight quotes"),
         ('{"leads": [], "leads": []}', None, "comes twice"),
         ('{"leads": ' + "[" * 100_000, None, "nested too deeply"),

@@ -144,7 +144,7 @@ def test_the_host_exports_and_deletes(api):
         ("Ann", {"type": "comment", "text": "Hi", "by": "Bo"}, 403, "Only the host"),
         ("Ann", {"type": "tick"}, 422, "no action 'tick'"),
         ("Ann", {"type": "guess", "values": {"Suspect": "Hugh Lane"}}, 422, "has no Item"),
-        ("Ann", {"type": "comment", "text": "x" * 4001}, 422, "4000 characters"),
+        ("Ann", {"type": "comment", "text": "x" * 4001}, 422, "at most 4,000 characters"),
         ("Ann", {"type": "withdraw"}, 409, "back no assignment"),
         ("Ann", [], 422, 'needs a "type"'),
         ("Ann", b"{", 422, "not JSON"),
