@@ -144,6 +144,18 @@ def test_one_seed_gives_the_same_figures_on_any_number_of_workers(options):
     assert one == two != other
 
 
+def test_a_bot_typed_at_a_prompt_plays_where_workers_start_afresh():
+    program = """
+import multiprocessing
+from deerstalker.investigations import BOTS, simulate
+multiprocessing.set_start_method("spawn")
+def mine(view, random):
+    return BOTS["max-posterior"](view, random)
+print(simulate(players=1, bot=mine, games=21, workers=2).games)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "21\n"
+
+
 def test_a_bot_of_your_own_gets_a_view_and_nothing_else():
     views = []
 

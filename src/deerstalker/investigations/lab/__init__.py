@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import pickle
 import secrets
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -113,6 +115,11 @@ def _plan(numbers: _Numbers, bot: str | Bot | Sequence[str | Bot], settings: Set
 
 def _can_travel(plan: Plan) -> bool:
     """Whether another process could be sent these bots. A lambda or a nested function plays in this one."""
+    typed_in = not hasattr(sys.modules["__main__"], "__file__") and any(
+        getattr(bot, "__module__", "") == "__main__" for bot in plan.bots
+    )
+    if typed_in and multiprocessing.get_start_method() != "fork":  # as in Jupyter, off Linux
+        return False
     try:
         pickle.dumps(plan.bots)
     except (pickle.PicklingError, AttributeError, TypeError):
