@@ -42,6 +42,7 @@ def test_compiled_code_never_touches_an_attribute_or_an_import():
         codes += [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
     used = {instruction.opname for code in codes for instruction in dis.get_instructions(code)}
     assert "LOAD_NAME" in used
+    used.discard("SET_FUNCTION_ATTRIBUTE")  # how newer Pythons give a def its defaults and closure
     assert not [name for name in used if "ATTR" in name or "METHOD" in name or "IMPORT" in name]
 
 
@@ -103,7 +104,7 @@ def test_runaway_scripts_are_stopped(source):
     [
         "(" * 999 + ")" * 999,
         "-" * 9999 + "1",
-        "1" + "+1" * 20_000,
+        "1" + "+1" * 100_000,
         "1e99999999",
         "9" * 9999,
         "'{:9999999}'.format(1)",
