@@ -110,8 +110,10 @@ def deliver(text: str | dict[str, Any], form: str, path: str | None) -> None:
         print_document(chain(json.JSONEncoder().iterencode(text), "\n"), path)
     elif form == "text" and path in (None, "-"):
         click.echo(text, nl=False)
-    elif form == "csv" and path not in (None, "-") and not text.isascii():
-        print_document("\ufeff" + text, path)  # without the mark, Excel reads UTF-8 as something else
+    elif form == "csv" and path not in (None, "-"):
+        from deerstalker.report.spreadsheet import for_saving
+
+        print_document(for_saving(text), path)
     else:
         print_document(text, path)
 

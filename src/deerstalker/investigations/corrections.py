@@ -1,13 +1,21 @@
-"""What taking back a slip does to the state of a relayed game."""
+"""What taking back a slip does to a relayed game."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from deerstalker.game import Json
 from deerstalker.investigations.state import LastCall, State
+
+
+def with_slips_marked(events: Sequence[Json]) -> Iterator[Json]:
+    """A game's events from its start, with each comment saying whether it was `taken_back`."""
+    undone, numbers = {event["number"] for event in events if event["type"] == "comment_taken_back"}, count(1)
+    for event in events:
+        yield event | {"taken_back": next(numbers) in undone} if event["type"] == "commented" else event
 
 
 def _comment_taken_back(state: State, event: Json) -> State:

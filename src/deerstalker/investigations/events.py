@@ -48,7 +48,8 @@ def reading(state: State, event: Json) -> timedelta:
     return state.clock(datetime.fromisoformat(event["at"]))
 
 
-def _sent(event: Json) -> datetime:
+def sent(event: Json) -> datetime:
+    """When a move was made, which in a relayed game may be before it was entered."""
     return datetime.fromisoformat(event.get("sent_at") or event["at"])
 
 
@@ -60,7 +61,7 @@ def _settings(state: State, settings: Settings, upcoming: Settings) -> State:
 @_on("started")
 def _started(state: State, event: Json) -> State:
     chosen, players = dict(event["settings"]), dict.fromkeys(event["players"], Player())
-    state = replace(state, players=players, epoch=_sent(event), relayed=chosen.pop("relayed", False))
+    state = replace(state, players=players, epoch=sent(event), relayed=chosen.pop("relayed", False))
     settings = Settings.read(chosen)
     return _settings(state, settings, settings)
 
@@ -94,8 +95,8 @@ def _paused(state: State, event: Json) -> State:
 @_on("resumed")
 def _resumed(state: State, event: Json) -> State:
     assert state.pause
-    pauses = (*state.pauses, (_sent(state.pause), _sent(event))) if state.relayed else ()
-    return replace(state, pause=None, pauses=pauses, epoch=_sent(event) - reading(state, event))
+    pauses = (*state.pauses, (sent(state.pause), sent(event))) if state.relayed else ()
+    return replace(state, pause=None, pauses=pauses, epoch=sent(event) - reading(state, event))
 
 
 @_on("skipped")
@@ -109,7 +110,7 @@ def _crime_began(state: State, event: Json) -> State:
         name: replace(player, leads=(), guesses=(), findings=(), written_leads=(), waits=())
         for name, player in state.players.items()
     }
-    case = Case(event["crime_number"], event["commitment"], _sent(event))
+    case = Case(event["crime_number"], event["commitment"], sent(event))
     return _settings(replace(state, players=players, case=case), state.upcoming, state.upcoming)
 
 
@@ -147,7 +148,7 @@ def _commented(state: State, event: Json) -> State:
     if not (state.post and event["counts"]):
         return state
     if state.relayed:
-        return state.with_votes((*state.post.votes, Vote(_sent(event), number, name, event["assignment"])))
+        return state.with_votes((*state.post.votes, Vote(sent(event), number, name, event["assignment"])))
     others = {backer: backed for backer, backed in state.post.backing.items() if backer != name}
     return state.with_post(backing=others | {name: event["assignment"]} if event["assignment"] else others)
 
@@ -183,14 +184,14 @@ def _found(state: State, event: Json) -> State:
 @_on("guessed")
 def _guessed(state: State, event: Json) -> State:
     name, guess = event["name"], {"values": event["values"], "reply": event["reply"]}
-    now, player = state.clock(_sent(event)), state.players[name]
+    now, player = state.clock(sent(event)), state.players[name]
     wait = {"guessed_at": now, "reminded_at": now, "ruled_wait": None} if event["starts_cooldown"] else {}
     waits = (
         (*player.waits, (player.guessed_at, player.reminded_at, player.ruled_wait)) if state.relayed else ()
     )
     state = state.with_player(name, guesses=(*player.guesses, guess), waits=waits, **wait)
     if state.relayed and event["correct"]:
-        state = state.with_case(unconfirmed=(*state.case.unconfirmed, (_sent(event), name)))
+        state = state.with_case(unconfirmed=(*state.case.unconfirmed, (sent(event), name)))
     if event["to"] is None:
         state = state.with_case(public_guesses=(*state.case.public_guesses, guess | {"by": name}))
     if call := state.case.last_call:

@@ -24,6 +24,11 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
     return file.getvalue()
 
 
+def for_saving(text: str) -> str:
+    """CSV as a file should hold it: without a byte-order mark, Excel reads UTF-8 as something else."""
+    return text if text.isascii() else "\ufeff" + text
+
+
 def _entry(value: object) -> object:
     if isinstance(value, str):
         risky = value.lstrip()[:1] in tuple("=+-@＝＋－＠") or value[:1] in ("\t", "\r", "\n")

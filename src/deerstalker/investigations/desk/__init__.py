@@ -10,10 +10,12 @@ from functools import partial
 from deerstalker.errors import BadInput
 from deerstalker.forms import MAX_TEXT
 from deerstalker.game import Json, stamp
+from deerstalker.investigations.corrections import with_slips_marked
 from deerstalker.investigations.desk.assignments import Reader
 from deerstalker.investigations.desk.meaning import Deed, meaning
-from deerstalker.investigations.desk.repeats import keep_in_order, may_repeat, pair_with_events, sent
+from deerstalker.investigations.desk.repeats import keep_in_order, may_repeat, pair_with_events
 from deerstalker.investigations.desk.thread import Comment, read_thread
+from deerstalker.investigations.events import sent
 from deerstalker.investigations.messages import CLOSED
 from deerstalker.investigations.names import fold
 from deerstalker.investigations.state import Assignment
@@ -54,11 +56,7 @@ class Desk:
         self.view, self.post, self.now = view, post, now
         self.strict = view["settings"]["latest_comment"] == "strict"
         self.reader = Reader(post["roster"], post["labels"], view["settings"]["lead_types"], post["pinned"])
-        undone = {event["number"] for event in events if event["type"] == "comment_taken_back"}
-        said = (event for event in events if event["type"] == "commented")
-        self.said: list[Json] = [
-            event | {"taken_back": number in undone} for number, event in enumerate(said, 1)
-        ]
+        self.said = [event for event in with_slips_marked(events) if event["type"] == "commented"]
         ends = [
             e for e in events if e["type"] in ("closed", "voided") and e["investigation"] < post["number"]
         ]

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from deerstalker.forms import MAX_TEXT
 from deerstalker.game import Json
 from deerstalker.investigations.desk.thread import Comment
+from deerstalker.investigations.events import sent
 from deerstalker.investigations.names import fold
 
 # Time zones differ by quarters of an hour, and by at most this much.
 _ZONE_STEP, _ZONES_APART = timedelta(minutes=15), timedelta(hours=26)
-
-
-def sent(event: Json) -> datetime:
-    return datetime.fromisoformat(event.get("sent_at") or event["at"])
 
 
 def _gist(text: str) -> str:

@@ -14,6 +14,7 @@ from deerstalker.errors import BadInput, DeerstalkerError, TooMuchWork
 from deerstalker.report import html
 from deerstalker.report.formats import render, render_sections
 from deerstalker.report.results import Style
+from deerstalker.report.spreadsheet import for_saving
 from deerstalker.script import Budget, Report, Script, editing
 from deerstalker.script.document import Document
 from deerstalker.script.expressions import evaluate
@@ -118,8 +119,7 @@ def download(
 ) -> Json:
     result, style = _Runner().sweep(source, sweep), Style(view, compare=compare)
     if form == "csv":
-        text = render(result, form, style)
-        return {"text": text if text.isascii() else "\ufeff" + text}  # Excel needs the mark to read UTF-8
+        return {"text": for_saving(render(result, form, style))}
     return {"text": render_sections(shown(result, style, fractions), form, result.title or "Odds")}
 
 

@@ -10,6 +10,7 @@ from fastapi import Response
 
 from deerstalker.game import Json
 from deerstalker.investigations import messages, rulebook, setup, wording
+from deerstalker.investigations.corrections import with_slips_marked
 from deerstalker.investigations.ideas.gear import TARGETED, is_unaltered
 from deerstalker.text import listed
 from deerstalker.web.pages.investigations import notebook, reveal
@@ -106,12 +107,10 @@ def _news(view: Json, needs: list[Need]) -> str:
 
 def _thread(visit: Visit, events: list[Json], size: int) -> Json:
     """One page of comments and news, each with its place in the whole thread."""
-    undone = {event["number"] for event in events if event["type"] == "comment_taken_back"}
-    entries, comments = [], 0
-    for event in events:
+    entries = []
+    for event in with_slips_marked(events):
         if event["type"] == "commented":
-            comments += 1
-            entries.append(event | {"taken_back": comments in undone})
+            entries.append(event)
         # Only the referee's own events, about seats, come with their words.
         elif event["to"] is None and (news := event.get("text") or messages.sentence(event)):
             entries.append({"at": event["at"], "news": news})
