@@ -82,6 +82,10 @@ class Visit:
     def view(self) -> Json:
         return self.site.referee.view(self.id, self.token)
 
+    @cached_property
+    def events(self) -> list[Json]:
+        return self.site.referee.events(self.id, self.token)
+
     @property
     def lost(self) -> bool:
         """Whether they came for a seat, and this browser has none that works."""
@@ -143,7 +147,8 @@ class Visit:
             if "x-live" in self.request.headers:  # browsers log any other status as an error
                 return HTMLResponse(timed(error.message), headers={"X-Refused": str(status_of(error))})
             self.problem, self.status = error.message, status_of(error)
-            vars(self).pop("view", None)
+            for stale in ("view", "events"):
+                vars(self).pop(stale, None)
             return self.show()
         return answer if isinstance(answer, Response) else self.back()
 

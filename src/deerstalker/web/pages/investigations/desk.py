@@ -36,7 +36,7 @@ def _paste(visit: Visit, form: FormData) -> Response:
     referee, text, chosen = visit.site.referee, str(form.get("thread", "")), str(form.get("zone"))
     zone = next((minutes for minutes in ZONES if str(minutes) == chosen), 0)
     now = referee.clock()
-    desk = Desk(visit.view, referee.events(visit.id, visit.token), now)
+    desk = Desk(visit.view, visit.events, now)
     comments, notes = read_thread(text, list(visit.view["scores"]), now, timedelta(minutes=zone))
     corrections = {place: _correction(form, place) for place in range(len(comments))}
     rows = desk.review(comments, corrections)

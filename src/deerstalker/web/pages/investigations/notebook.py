@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -24,9 +23,9 @@ router = APIRouter(include_in_schema=False)
 class Claims:
     """Each is `ID_ON_FIRST_SECOND`, where values are their places in the table. A new Crime has new ids."""
 
-    def __init__(self, visit: Visit, events: Sequence[Json]) -> None:
+    def __init__(self, visit: Visit) -> None:
         seats, self.table = list(visit.view["scores"]), visit.view["settings"]["clue_types"]
-        dealt = hearsay.dealt_to_rivals(events, visit.view)
+        dealt = hearsay.dealt_to_rivals(visit.events, visit.view)
         self.dealt = {f"{number}-{seats.index(name)}": lead for (number, name), lead in dealt.items()}
         self.cookie = f"claims-{visit.seat.key if visit.seat else ''}"
         self.leads: dict[str, Json] = {}
@@ -52,8 +51,8 @@ class Claims:
         )
 
 
-def open_at(visit: Visit, events: Sequence[Json]) -> Json:
-    claims, me = Claims(visit, events), visit.view["me"]
+def open_at(visit: Visit) -> Json:
+    claims, me = Claims(visit), visit.view["me"]
     evidence = me | {"leads": [*me["leads"], *claims.leads.values()], "name": None, "may_guess_at": None}
     return _work_out(json.dumps(evidence)) | {"claims": claims}
 
@@ -86,7 +85,7 @@ def change_claims(visit: Visiting, form: Posted) -> Response:
     def work() -> Response:
         if not visit.view.get("me") or visit.view["kind"] != "investigations":
             raise NotYours("Only an Investigator has a notebook.")
-        claims = Claims(visit, visit.site.referee.events(visit.id, visit.token))
+        claims = Claims(visit)
         if (id := str(form.get("lead"))) not in claims.dealt:
             raise BadInput("That Lead is not one of this Crime's.")
         if form.get("type") == "hear":

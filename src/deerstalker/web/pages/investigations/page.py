@@ -42,7 +42,6 @@ def tabs(visit: Visit) -> dict[str, str]:
 def show(visit: Visit) -> Response:
     view, now, known = visit.view, visit.site.referee.clock(), tabs(visit)
     tab = visit.tab if visit.tab in known else next(iter(known))
-    events = visit.site.referee.events(visit.id, visit.token)
     quick = "quick" in visit.request.cookies and bool(view["me"])
 
     def has_come(moment: str | None) -> bool:
@@ -55,16 +54,16 @@ def show(visit: Visit) -> Response:
     values |= {"news": _news(view, needs), "rulebook": rulebook, "messages": messages, "wording": wording}
     values |= {"setup": setup, "TARGETED": TARGETED, "examinable": _examinable}
     if tab in ("game", "thread"):
-        values |= _thread(visit, events, THREAD_PAGE if tab == "thread" else LATEST_IN_THREAD)
+        values |= _thread(visit, THREAD_PAGE if tab == "thread" else LATEST_IN_THREAD)
     if tab == "game" and view["me"] and not view["over"] and view["settings"]["notebook"] == "on":
-        values["book"] = notebook.open_at(visit, events)
+        values["book"] = notebook.open_at(visit)
     if tab == "reveal" or (tab == "game" and view["over"]):
         values["reveal"] = reveal.of(visit)
     if tab == "desk":
-        values["outbox"] = list(enumerate(messages.messages(events)))[::-1]
+        values["outbox"] = list(enumerate(messages.messages(visit.events)))[::-1]
     if tab == "game":
-        begun = max(n for n, event in enumerate(events) if event["type"] == "crime_began")
-        values["early"] = not any(event["type"] == "closed" for event in events[begun:])
+        begun = max(n for n, event in enumerate(visit.events) if event["type"] == "crime_began")
+        values["early"] = not any(event["type"] == "closed" for event in visit.events[begun:])
     return visit.page(f"investigations/{tab}.html", **values)
 
 
@@ -105,10 +104,10 @@ def _news(view: Json, needs: list[Need]) -> str:
     return where + (f" You can {listed(n.words[0].lower() + n.words[1:] for n in needs)}." if needs else "")
 
 
-def _thread(visit: Visit, events: list[Json], size: int) -> Json:
+def _thread(visit: Visit, size: int) -> Json:
     """One page of comments and news, each with its place in the whole thread."""
     entries = []
-    for event in with_slips_marked(events):
+    for event in with_slips_marked(visit.events):
         if event["type"] == "commented":
             entries.append(event)
         # Only the referee's own events, about seats, come with their words.
