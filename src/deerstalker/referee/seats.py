@@ -55,9 +55,6 @@ class Seats:
     private: frozenset[str] = frozenset()
     announcements: tuple[Json, ...] = ()
 
-    def link_of(self, holder: Holder) -> str | None:
-        return next((link for link, held_by in self.links.items() if held_by == holder), None)
-
     @property
     def cohosts(self) -> list[str]:
         return [holder.name for holder in self.links.values() if holder.role == "cohost"]

@@ -86,7 +86,6 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
     options = request.app.state.site.options
     frame = {
         "root": options.root,
-        "playground": options.playground,
         "options": options,
         "path": request.scope["path"].removeprefix(options.root),
         "static": lambda name: f"{options.root}/static/{name}",

@@ -34,13 +34,12 @@ def under_a_title(fragment: str) -> str:
 
 
 def _reworded(exhibit: Exhibit) -> Exhibit:
-    def briefly(cell: Cell) -> Cell:
-        text = "–" if cell.text == OUT_OF_SCOPE else cell.text.replace("; see --rows", "")
-        return cell._replace(text=text) if cell.faint else cell
+    def is_a_gap(cell: Cell) -> bool:
+        return cell.faint and cell.text == OUT_OF_SCOPE
 
-    gaps = any(cell.faint and cell.text == OUT_OF_SCOPE for row in exhibit.rows for cell in row)
+    gaps = any(is_a_gap(cell) for row in exhibit.rows for cell in row)
     return exhibit._replace(
-        rows=[[*map(briefly, row)] for row in exhibit.rows],
+        rows=[[cell._replace(text="–") if is_a_gap(cell) else cell for cell in row] for row in exhibit.rows],
         footnote=_SHORTENED if exhibit.footnote else _GAPS * gaps,
     )
 
