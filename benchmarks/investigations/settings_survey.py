@@ -9,6 +9,8 @@ from deerstalker.investigations import Settings, simulate
 from deerstalker.investigations.settings.files import open_rules
 
 GAMES = 500
+# Every other row is compared with these, and they are the very games of the detective in bot_strength.py.
+BASELINES, BASELINE_GAMES = ("(defaults)", "Leads shared"), 20_000
 DRAFT = dict(Settings().clue_types)
 EVERY_PAIR = [[a, b] for a in DRAFT for b in DRAFT if a < b]
 ADVISED = {"on_solve": "last_call", "scoring": "split", "latest_comment": "last_assignment"}
@@ -72,8 +74,13 @@ DECKS = {
 
 def run(players, change, **options):
     settings = {name: value for name, value in change.items() if name != "sharing"}
-    options |= {"games": GAMES, "sharing": change.get("sharing", False), "settings": settings}
-    return simulate(**{"bot": "detective"} | options, players=players, seed=1)
+    options |= {"sharing": change.get("sharing", False), "settings": settings}
+    return simulate(**{"bot": "detective", "games": GAMES, "seed": 1} | options, players=players)
+
+
+def row(name, players):
+    many = {"games": BASELINE_GAMES, "seed": players} if name in BASELINES else {}
+    return run(players, CHANGES[name], **many)
 
 
 def describe(figures):
@@ -87,10 +94,7 @@ def main(words):
 
     print("| Change | Days, 4 | Ties | Upsets | Days, 8 | Ties | Upsets |")
     for name in filter(wanted, CHANGES):
-        print(
-            f"| {name} | {' | '.join(describe(run(players, CHANGES[name])) for players in (4, 8))} |",
-            flush=True,
-        )
+        print(f"| {name} | {' | '.join(describe(row(name, players)) for players in (4, 8))} |", flush=True)
     if wanted("stats"):
         spreads = [(2, 0, 0), (0, 2, 0), (0, 0, 2)]
         wins = run(3, {"stat_points": 2}, spreads=spreads).wins_by_seat
