@@ -14,7 +14,8 @@ from typing import Any
 
 from deerstalker.script.procedures.blocks import Block, Jump, Place
 from deerstalker.script.procedures.cutter import Cutter
-from deerstalker.script.procedures.facts import Facts, gives_a_list
+from deerstalker.script.procedures.facts import Facts
+from deerstalker.script.procedures.uses import gives_a_list
 from deerstalker.script.syntax.kinds import ANY, DECK, INT, LIST, RANGE, SIMPLE, TUPLE, WORD, shape
 from deerstalker.script.syntax.scopes import parameters
 from deerstalker.script.syntax.terms import spelt

@@ -14,7 +14,7 @@ from deerstalker.script.procedures.blocks import ENDED, Block
 from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.lowering import Lowering
 from deerstalker.script.procedures.segments import Segment, segment
-from deerstalker.script.procedures.views import is_counted
+from deerstalker.script.procedures.uses import is_counted
 from deerstalker.script.syntax.kinds import (
     NONE,
     SIMPLE,

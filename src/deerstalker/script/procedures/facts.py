@@ -1,4 +1,4 @@
-"""What can be told of a procedure from its text, before it is cut, and what is guessed."""
+"""What can be told of a procedure from its text, before it is cut."""
 
 # The nodes of a checked tree have attributes that `ast` knows nothing of: see `scopes`.
 # mypy: disable-error-code="attr-defined, union-attr"
@@ -9,38 +9,21 @@ import ast
 from fractions import Fraction
 from typing import Any
 
-from deerstalker.odds import DieRoll, Roll
-from deerstalker.odds.symbol_dice import SymbolRoll
-from deerstalker.script.procedures.views import LOOSE, Trail, View, is_counted
+from deerstalker.script.procedures.guesses import Guesses
+from deerstalker.script.procedures.uses import gives_a_list, is_counted
+from deerstalker.script.procedures.views import LOOSE, Trail, View
 from deerstalker.script.syntax.effects import changed, is_number, is_tame
 from deerstalker.script.syntax.kinds import (
-    ANY,
-    BOOL,
     INT,
-    LIST,
-    SIMPLE,
-    TUPLE,
-    WORD,
-    holding,
-    join,
-    kind_of,
-    kind_of_all,
 )
-from deerstalker.script.syntax.parser import walk
 from deerstalker.script.syntax.scopes import (
-    COMPREHENSIONS,
     Scope,
     builtin,
-    function_named,
-    given,
     is_plain,
     method_name,
     parameters,
     plays,
-    returned,
 )
-
-_OF_NUMBERS = (ast.Sub, ast.FloorDiv, ast.Mod, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 class Facts:
@@ -49,8 +32,7 @@ class Facts:
     def __init__(self, function: Scope, numbers: dict[Fraction, str]) -> None:
         self.function, self._numbers = function, numbers
         self.chooses = any(builtin(call) == "choose" for call in function.verbs)
-        self.values: dict[str, Any] = {}  # the arguments and outer values of a call, to guess kinds from
-        self.learnt: dict[Any, int] = {}  # the true kinds, where a guess was wrong
+        self.guesses = Guesses()
         self.together: set[Any] = set()  # where a segment has proved to be no gain
         self._tallied: dict[Any, Any] | None = None
         self._views: dict[Any, Any] = {}
@@ -187,71 +169,6 @@ class Facts:
         )
         return [use for use in uses if builtin(use) == "draw"] if blind else []
 
-    # Guesses, which only speed depends on
-
-    def guess(self, verb: str, node: Any) -> int:
-        """The kind of a verb's answer."""
-        if node in self.learnt:
-            return self.learnt[node]
-        if type(node) is ast.Name:  # each face of a throw
-            return self._results(node.parent.iter.args[-1], 0)
-        arguments = node.args if type(node) is ast.Call else node.elt.args
-        if not arguments:
-            return ANY
-        kind = self._results(arguments[-1 if verb in ("roll", "throw") else 0], 0)
-        return holding(LIST, kind) if gives_a_list(node) else kind
-
-    def _results(self, node: Any, depth: int) -> int:
-        """The kind of a die's faces, a deck's cards or a list's options."""
-        if hasattr(node, "dice") or depth > 3:
-            return INT
-        if type(node) is ast.Name and node.scope:
-            if node.id in self.values:
-                return _kind_inside(self.values[node.id])
-            return self._results(given(node.scope.stores[node.id][0]), depth + 1)
-        if callee := function_named(getattr(node, "func", None)):
-            kinds = [_looks_like(result) for result in returned(callee)] or [INT]
-            return max(kinds) if callee.verbs else LIST | INT
-        if builtin(node) in ("deck", "die_faces", "weighted", "pool_of") and node.args:
-            return self._results(node.args[-1], depth + 1)
-        if type(node) in (ast.List, ast.Tuple, ast.Dict):
-            parts = node.keys if type(node) is ast.Dict else node.elts
-            return _joined([*map(_looks_like, parts)])
-        if type(node) is ast.BinOp:
-            left = self._results(node.left, depth)
-            return left if type(node.op) is ast.Mult else join(left, self._results(node.right, depth))
-        return (
-            _looks_like(node.elt)
-            if type(node) is ast.ListComp
-            else BOOL
-            if type(node) is ast.Compare
-            else INT
-        )
-
-    def guess_for(self, name: Any, known: int | None) -> int:
-        """The kind of a value that is given to a variable which so far has the `known` kind."""
-        if name in self.learnt:
-            kind = self.learnt[name]
-            return kind if kind <= SIMPLE else ANY
-        if known is not None:
-            return INT if known == INT else ANY
-        value = given(name)
-        if value and any(
-            type(part) is ast.Div or (hasattr(part, "dice") and not plays(value)) for part in walk(value)
-        ):
-            return ANY
-        if callee := function_named(getattr(value, "func", None)):
-            is_int = not callee.verbs and all(_looks_like(result, ANY) == INT for result in returned(callee))
-            if is_int:
-                return INT
-        return INT if any(map(_is_used_as_a_number, name.scope.loads.get(name.id, ()))) else ANY
-
-
-def gives_a_list(node: Any) -> bool:
-    if type(node) in COMPREHENSIONS or builtin(node) == "throw":
-        return True
-    return builtin(node) == "draw" and len(node.args) + len(node.keywords) > 1
-
 
 def _is_before(store: Any, start: tuple[int, int]) -> bool:
     return (store.lineno, store.col_offset) < start
@@ -262,46 +179,3 @@ def _is_stored(function: Any) -> bool:
     holder = function.parent.parent if type(function.parent) is ast.keyword else function.parent
     used_at_once = builtin(holder) in ("sorted", "min", "max") or method_name(holder) in ("map", "p")
     return not used_at_once or type(function) is ast.FunctionDef
-
-
-def _is_used_as_a_number(load: Any) -> bool:
-    use = load.parent
-    if type(use) is ast.Compare:
-        return type(use.ops[0]) in _OF_NUMBERS
-    if type(use) is ast.BinOp:
-        return type(use.op) in _OF_NUMBERS or type(getattr(use.right, "value", None)) is int
-    return type(use) is ast.AugAssign and type(use.op) is ast.Sub
-
-
-def _joined(kinds: list[int]) -> int:
-    found = kinds[0] if kinds else INT
-    for kind in kinds:
-        found = join(found, kind)
-    return found
-
-
-def _looks_like(node: Any, otherwise: int = INT) -> int:
-    kind = type(node)
-    if kind is ast.Constant:
-        return kind_of(node.value) if type(node.value) is not bool else BOOL
-    if kind is ast.IfExp:
-        return join(_looks_like(node.body, otherwise), _looks_like(node.orelse, otherwise))
-    if kind is ast.BoolOp:
-        return _looks_like(node.values[-1], otherwise)
-    if kind is ast.Tuple or kind is ast.List:
-        return holding(TUPLE, _joined([*map(_looks_like, node.elts)]))
-    if kind is ast.Compare or (kind is ast.UnaryOp and type(node.op) is ast.Not):
-        return BOOL
-    return INT if builtin(node) in ("int", "len", "sum") else otherwise
-
-
-def _kind_inside(value: Any) -> int:
-    if type(value) is SymbolRoll:
-        return TUPLE | WORD
-    if type(value) is Roll:
-        return kind_of_all(value.values[:100])
-    if type(value) in (list, tuple, dict) and len(value) < 1000:
-        return kind_of_all([*value])
-    return (
-        INT if type(value) is DieRoll or not hasattr(value, "groups") else _kind_inside(value.groups[0].die)
-    )

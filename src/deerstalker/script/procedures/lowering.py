@@ -13,7 +13,7 @@ from deerstalker.errors import ScriptError
 from deerstalker.script.procedures.blocks import DROPPED, Block
 from deerstalker.script.procedures.pen import Pen
 from deerstalker.script.procedures.segments import Segment
-from deerstalker.script.procedures.views import is_counted
+from deerstalker.script.procedures.uses import is_counted
 from deerstalker.script.syntax.kinds import (
     ANY,
     INT,
@@ -243,7 +243,7 @@ class Lowering(Pen):
         self.jump(place)
         self.start(place)
         place.ask = at(node) + ask()
-        place.kind = self.facts.guess(verb, node) if self.typed else ANY
+        place.kind = self.facts.guesses.answer(verb, node) if self.typed else ANY
         if tally:
             place.kind, place.is_tallied = INT, True
         if (shape(place.kind) == LIST or place.kind >= LISTS) and not self.steady:

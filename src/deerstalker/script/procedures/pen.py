@@ -13,7 +13,7 @@ from typing import Any
 from deerstalker.script.procedures.blocks import ROLLED, Block, Jump, Place
 from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.segments import Segment
-from deerstalker.script.procedures.views import is_counted
+from deerstalker.script.procedures.uses import is_counted
 from deerstalker.script.syntax.compiler import Writer
 from deerstalker.script.syntax.kinds import (
     ANY,
@@ -139,7 +139,7 @@ class Pen(Writer):
         if term[1] != ANY or not self.typed or name.scope.function is not self.function:
             return term
         known = self.kinds.get((name.scope, name.id))
-        if (kind := self.facts.guess_for(name, known)) == ANY:
+        if (kind := self.facts.guesses.value(name, known)) == ANY:
             return term
         self.guessed.append(name)
         text, number = term[0], len(self.guessed) - 1

@@ -184,7 +184,7 @@ class Stage:
             not signature[1] and signature not in self._timid,
         )
         owners = [(function.outer.get(name, function), name) for name in values]
-        facts.values, kinds = values, dict(zip(owners, signature[2:], strict=True)) if bold else {}
+        facts.guesses.values, kinds = values, dict(zip(owners, signature[2:], strict=True)) if bold else {}
         self.budget.tick(10_000 + 2000 * (function.node.end_lineno - function.node.lineno))
         assembly = patiently(lambda: Assembly(program.numbers, facts, kinds, bold))
         self._listings += 1
@@ -199,7 +199,7 @@ class Stage:
             self._timid.add(signature)
             return
         where, kind = surprise.args
-        node, learnt = assembly.guessed[where] if type(where) is int else where, assembly.facts.learnt
+        node, learnt = assembly.guessed[where] if type(where) is int else where, assembly.facts.guesses.learnt
         learnt[node] = join(kind, learnt.get(node, kind))
 
     def result(self, value: Any) -> State:

@@ -15,6 +15,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from deerstalker.script.procedures.uses import (
+    assigned,
+    counts_each,
+    is_calm,
+    is_only_summed,
+    is_rebound,
+    is_same,
+    is_updated,
+)
 from deerstalker.script.syntax.compiler import Writer
 from deerstalker.script.syntax.effects import CHANGERS, is_harmless, is_number, is_own
 from deerstalker.script.syntax.kinds import ANY
@@ -153,7 +162,7 @@ class View(Writer):
                 if not self._is_known(node):
                     return False
                 continue
-            if kind is ast.Lambda or (kind is ast.Call and not _is_calm(node)):
+            if kind is ast.Lambda or (kind is ast.Call and not is_calm(node)):
                 return False
             if kind in COMPREHENSIONS:
                 inner.add(node.inner)
@@ -196,7 +205,7 @@ class View(Writer):
             self.faces(holder, Trail(f"[{text}]", MIXED, False))
             return
         if (
-            (name := _assigned(holder)) and (text == FACE or is_number(root)) and not _is_updated(name)
+            (name := assigned(holder)) and (text == FACE or is_number(root)) and not is_updated(name)
         ) and self._through(name, text, lambda load: self.face(load, text)):
             return
         if (
@@ -237,7 +246,7 @@ class View(Writer):
 
     def variable(self, name: Any, trail: Trail) -> None:
         loads = name.scope.loads.get(name.id, ())
-        if _is_updated(name) or any(getattr(load.parent, "attr", "") in CHANGERS for load in loads):
+        if is_updated(name) or any(getattr(load.parent, "attr", "") in CHANGERS for load in loads):
             trail = trail.joined()
             if not self._is_own(name):
                 return self.everything(trail)
@@ -282,7 +291,7 @@ class View(Writer):
         return True
 
     def _in_Assign(self, holder: Any, node: Any, trail: Trail) -> bool:
-        if name := _assigned(holder):
+        if name := assigned(holder):
             self.variable(name, trail)
         return bool(name)
 
@@ -345,11 +354,11 @@ class View(Writer):
 
     def _sizes_of_sets(self, made: Any, faces: Any, trail: Trail) -> bool:
         """Follow `[faces.count(n) for n in range(1, 7)]`, if its order is never looked at."""
-        if not (self.finds_sets and trail.alone and trail.text == FACES and _counts_each(made, faces)):
+        if not (self.finds_sets and trail.alone and trail.text == FACES and counts_each(made, faces)):
             return False
         among = made.generators[0].iter
         is_listed = type(among) in (ast.List, ast.Tuple) and {*map(type, among.elts)} == {ast.Constant}
-        if not (_is_same(among, faces) or is_listed or (builtin(among) == "range" and self.is_fixed(among))):
+        if not (is_same(among, faces) or is_listed or (builtin(among) == "range" and self.is_fixed(among))):
             return False
         sizes = View(self.numbers, self.procedure, set())
         sizes.finds_sets = False
@@ -358,7 +367,7 @@ class View(Writer):
             return False
         if is_listed:
             self.marks.append(f"$method([*{self.text(among)}], 'count')({FACE})")
-        elif not _is_same(among, faces):
+        elif not is_same(among, faces):
             self.marks.append(f"$contains({FACE}, {self.text(among)})")
         self.sets = True
         return True
@@ -377,7 +386,7 @@ class View(Writer):
                 self.faces(holder, _flipped(trail))
             return flips
         ends = ", ".join([f"({self.text(end)})" if end else "None" for end in (cut.lower, cut.upper)])
-        return self._end(trail, ends, trail.order, _is_only_summed(holder))
+        return self._end(trail, ends, trail.order, is_only_summed(holder))
 
     def _in_Call(self, holder: Any, node: Any, trail: Trail) -> bool:
         if node not in holder.args:
@@ -478,13 +487,13 @@ class View(Writer):
     def _are_alike(self, made: Any) -> bool:
         """Whether the turns of a comprehension that rolls dice could be played in any order."""
         calls = made.inner.calls
-        return plays(made) and all(builtin(call) in ("roll", "throw") or _is_calm(call) for call in calls)
+        return plays(made) and all(builtin(call) in ("roll", "throw") or is_calm(call) for call in calls)
 
     def _in_For(self, loop: Any, node: Any, trail: Trail) -> bool:
         name = loop.target
         if type(name) is ast.Name and trail.text == FACES and not any(map(plays, loop.body)):
             free, inside = (name.scope, name.id), walk(loop)
-            if (all(load in inside or _is_rebound(load) for load in name.scope.loads.get(name.id, ()))) and (
+            if (all(load in inside or is_rebound(load) for load in name.scope.loads.get(name.id, ()))) and (
                 sums := self._sums(loop.body, free)
             ) is not None:
                 self.tallies[loop, *self._path] = sums
@@ -493,7 +502,7 @@ class View(Writer):
 
     def _each(self, name: Any, trail: Trail) -> bool:
         """A loop, whose variable may be only tested."""
-        if type(name) is not ast.Name or trail.text != FACES or not trail.alone or _is_updated(name):
+        if type(name) is not ast.Name or trail.text != FACES or not trail.alone or is_updated(name):
             return False
         self.runs, self.ordered = True, self.ordered or trail.order == LOOSE
         return self._through(name, FACE, self.face)
@@ -531,92 +540,6 @@ class View(Writer):
 
 def _flipped(trail: Trail) -> Trail:
     return trail._replace(order={UP: DOWN, DOWN: UP}.get(trail.order, trail.order))
-
-
-def _assigned(statement: Any) -> Any:
-    """The one name that a statement assigns to, if that is what it does."""
-    if type(statement) not in (ast.Assign, ast.AnnAssign):
-        return None
-    targets = statement.targets if type(statement) is ast.Assign else [statement.target]
-    return targets[0] if len(targets) == 1 and type(targets[0]) is ast.Name else None
-
-
-def _is_same(node: Any, name: Any) -> bool:
-    return type(node) is type(name) is ast.Name and (node.scope, node.id) == (name.scope, name.id)
-
-
-def _counts_each(made: Any, faces: Any) -> bool:
-    """Whether `made` is a comprehension that uses its variable only to count it among `faces`."""
-    if type(made) not in (ast.ListComp, ast.GeneratorExp) or made.generators[1:]:
-        return False
-    if type(name := made.generators[0].target) is not ast.Name or not all(map(_is_calm, made.inner.calls)):
-        return False
-    uses = [load.parent for load in made.inner.loads.get(name.id, ())]
-    return bool(uses) and all(
-        method_name(use) == "count" and len(use.args) == 1 and _is_same(use.func.value, faces) for use in uses
-    )
-
-
-def _is_only_summed(node: Any) -> bool:
-    name = _assigned(node.parent)
-    if name and not _is_updated(name):
-        return all(builtin(load.parent) == "sum" for load in name.scope.loads.get(name.id, ()))
-    return builtin(node.parent) == "sum"
-
-
-def _is_updated(name: Any) -> bool:
-    return any(type(store.parent) is ast.AugAssign for store in name.scope.stores[name.id])
-
-
-def _is_rebound(load: Any, unless: Any = None) -> bool:
-    """Whether a name is read inside a loop that has just given it a value."""
-    node = load
-    while hasattr(node, "parent"):
-        below, node = node, node.parent
-        if type(node) is ast.For and below in node.body and getattr(node.target, "id", "") == load.id:
-            return node is not unless
-    return False
-
-
-def is_counted(loop: Any) -> bool:
-    """Whether a loop's variable is never read, so that only the number of turns matters."""
-    name = loop.target
-    if type(name) is not ast.Name or _is_updated(name):
-        return False
-    return all(_is_rebound(load, loop) for load in name.scope.loads.get(name.id, ()))
-
-
-def _is_calm(call: Any) -> bool:
-    """Whether making a call that play might not make can do no harm, and takes little work."""
-    if name := builtin(call):
-        return name[0] == "$" or name in _CALM
-    if name := method_name(call):
-        return name in ("count", "get", "index", "startswith", "endswith", "split")
-    callee = function_named(call.func)
-    return bool(callee and not callee.verbs and not callee.parent.parent and is_harmless(callee))
-
-
-_CALM = frozenset(
-    [
-        "abs",
-        "all",
-        "any",
-        "at_least",
-        "at_most",
-        "bool",
-        "int",
-        "len",
-        "list",
-        "max",
-        "min",
-        "range",
-        "sum",
-        "str",
-        "through",
-        "tuple",
-        "type",
-    ]
-)
 
 
 def _combined(tallies: dict[Any, str]) -> list[str]:

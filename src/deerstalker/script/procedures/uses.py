@@ -1,0 +1,99 @@
+"""Small facts about how a procedure's text uses a name or a call."""
+
+# The nodes of a checked tree have attributes that `ast` knows nothing of: see `scopes`.
+# mypy: disable-error-code="attr-defined, union-attr"
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from deerstalker.script.syntax.effects import is_harmless
+from deerstalker.script.syntax.scopes import COMPREHENSIONS, builtin, function_named, method_name
+
+_CALM = {
+    "abs",
+    "all",
+    "any",
+    "bool",
+    "int",
+    "len",
+    "list",
+    "max",
+    "min",
+    "range",
+    "str",
+    "sum",
+    "tuple",
+    "type",
+}
+_CALM |= {"at_least", "at_most", "through"}
+
+
+def assigned(statement: Any) -> Any:
+    """The one name that a statement assigns to, if that is what it does."""
+    if type(statement) not in (ast.Assign, ast.AnnAssign):
+        return None
+    targets = statement.targets if type(statement) is ast.Assign else [statement.target]
+    return targets[0] if len(targets) == 1 and type(targets[0]) is ast.Name else None
+
+
+def is_same(node: Any, name: Any) -> bool:
+    return type(node) is type(name) is ast.Name and (node.scope, node.id) == (name.scope, name.id)
+
+
+def counts_each(made: Any, faces: Any) -> bool:
+    """Whether `made` is a comprehension that uses its variable only to count it among `faces`."""
+    if type(made) not in (ast.ListComp, ast.GeneratorExp) or made.generators[1:]:
+        return False
+    if type(name := made.generators[0].target) is not ast.Name or not all(map(is_calm, made.inner.calls)):
+        return False
+    uses = [load.parent for load in made.inner.loads.get(name.id, ())]
+    return bool(uses) and all(
+        method_name(use) == "count" and len(use.args) == 1 and is_same(use.func.value, faces) for use in uses
+    )
+
+
+def is_only_summed(node: Any) -> bool:
+    name = assigned(node.parent)
+    if name and not is_updated(name):
+        return all(builtin(load.parent) == "sum" for load in name.scope.loads.get(name.id, ()))
+    return builtin(node.parent) == "sum"
+
+
+def is_updated(name: Any) -> bool:
+    return any(type(store.parent) is ast.AugAssign for store in name.scope.stores[name.id])
+
+
+def is_rebound(load: Any, unless: Any = None) -> bool:
+    """Whether a name is read inside a loop that has just given it a value."""
+    node = load
+    while hasattr(node, "parent"):
+        below, node = node, node.parent
+        if type(node) is ast.For and below in node.body and getattr(node.target, "id", "") == load.id:
+            return node is not unless
+    return False
+
+
+def is_counted(loop: Any) -> bool:
+    """Whether a loop's variable is never read, so that only the number of turns matters."""
+    name = loop.target
+    if type(name) is not ast.Name or is_updated(name):
+        return False
+    return all(is_rebound(load, loop) for load in name.scope.loads.get(name.id, ()))
+
+
+def is_calm(call: Any) -> bool:
+    """Whether making a call that play might not make can do no harm, and takes little work."""
+    if name := builtin(call):
+        return name[0] == "$" or name in _CALM
+    if name := method_name(call):
+        return name in ("count", "get", "index", "startswith", "endswith", "split")
+    callee = function_named(call.func)
+    return bool(callee and not callee.verbs and not callee.parent.parent and is_harmless(callee))
+
+
+def gives_a_list(node: Any) -> bool:
+    if type(node) in COMPREHENSIONS or builtin(node) == "throw":
+        return True
+    return builtin(node) == "draw" and len(node.args) + len(node.keywords) > 1
