@@ -9,6 +9,7 @@ from itertools import combinations, product
 import pytest
 
 from deerstalker import run
+from deerstalker.script.procedures import answers
 
 HELPERS = """
 LEAST = 2
@@ -277,4 +278,78 @@ def test_loops_whose_turns_are_played_apart_match_replaying_every_path(seeds):
         source = (
             f"def rule(n):\n    a, b, c, w, xs = roll(d2), n, 0, 0, [1]\n    {loop}\n{body}    return {end}\n"
         )
+        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+
+
+def indented(lines):
+    return "".join(f"    {line}\n" for text in lines for line in text.splitlines())
+
+
+def with_settled_variables(seed):
+    """A throw, in among lines that give and change the variables which its questions read."""
+    author = Author(seed)
+    meddling = (
+        "{v} = roll(d3)",
+        "{v} = roll(d2) + 1",
+        "{v} += 1",
+        "ys = throw(2d2)",
+        "c = {v}",
+        "c += {asks}",
+    )
+    author.asks = lambda: author.one(
+        *("xs.count({v})", "hits(xs, {v})", "len([f for f in xs if f > max(ys)])", "sum(xs[-{v}:])"),
+        *("int({v} in xs)", "len([f for f in xs if f in ys])", "xs.count(max(xs + [0]))", "hits(zs, {v})"),
+    )
+    lines = [author.one(*meddling, "pass") for _ in range(seed % 2)]
+    lines += [author.one("xs = throw(2d3)", "xs = [f for f in throw(2d4) if f > 1]", "xs = throw(a % 3, d3)")]
+    lines += [author.one(*meddling, "if c % 2:\n    zs = xs", "zs = xs") for _ in range(seed % 3)]
+    lines += [
+        author.one("c += 10 * {asks}", "{v} = {asks}", "for f in xs:\n    if f >= {v}:\n        c += f")
+    ]
+    head = author.one("if a:", "for _ in range(2):" if len(lines) < 4 else "if b:", "")
+    body = indented([head, indented(lines)] if head else lines)
+    start = "def rule(n):\n    a, b, c, ys, xs, zs = roll(d2), n, 0, [2], [1], [3]\n"
+    if seed % 5:  # so that the faces are not read outside
+        start, body = start.replace(", xs, zs", "").replace(", [1], [3]", ""), body.replace("(zs", "(xs")
+        start += "    xs = [1]\n"
+    return (
+        HELPERS
+        + start
+        + body
+        + author.one("    return c + 100 * a", "    return c + {asks}").replace("zs", "xs")
+    )
+
+
+@pytest.mark.parametrize("seeds", range(0, 120, 40))
+def test_throws_whose_questions_read_variables_match_replaying_every_path(seeds, monkeypatch):
+    monkeypatch.setattr(answers, "are_many", lambda groups: True)  # the twin can afford only a few dice
+    for seed in range(seeds, seeds + 40):
+        source = with_settled_variables(seed)
+        assert dict(run(source + '\noutput("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+
+
+def with_rerolls(seed):
+    author = Author(seed)
+    author.again = lambda: author.one(
+        *("roll(d3) if f == 1 else f", "f if f > {v} else roll(d2)", "f + roll(d2) if f == 3 else f"),
+        *("max(f, roll(d2))", "roll(pair(1)) if f < {k} else 0", "f - roll(d2)", "f * roll(d2)"),
+    )
+    author.dice = lambda: author.one("throw(3d3)", "throw(a, d3)", "throw(d2, d3)", "throw(a - 1, d4)")
+    lines = author.one(
+        *("xs = [{again} for f in {dice}]", "xs = {dice}\nxs = [{again} for f in xs]"),
+        *("ys = {dice}\nxs = sorted([{again} for f in ys])", "xs = {dice}\nb += sum([{again} for f in xs])"),
+        *(
+            "xs = {dice}\nxs = [roll(d2) if f < len(xs) else f for f in xs]",
+            "b = sum([{again} for f in {dice}])",
+        ),
+        *("ys = {dice}\nfor f in ys:\n    b += {again}", "ys = {dice}\nb = max([{again} for f in ys] + [0])"),
+    )
+    start = "def rule(n):\n    a, b, xs, ys, bag = roll(d2), n, [1], [2], deck([1])\n"
+    return HELPERS + start + indented([lines, author.one("return b + 100 * ({asked})", "return {asked}")])
+
+
+@pytest.mark.parametrize("seeds", range(0, 120, 40))
+def test_dice_that_are_each_rolled_again_match_replaying_every_path(seeds):
+    for seed in range(seeds, seeds + 40):
+        source = with_rerolls(seed)
         assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source

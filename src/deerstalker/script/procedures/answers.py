@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import comb, prod
 from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,6 +22,7 @@ from deerstalker.script.runtime.decks import Pile
 from deerstalker.script.runtime.origins import dice_in
 from deerstalker.script.syntax.kinds import ANY, INT, LIST, SHORT, SMALL, Surprise, holding, kind_of_all
 
+_MANY = 100  # throws
 _DRAWING = "drawing these cards"
 
 Cut: TypeAlias = tuple[Any, Any, bool]  # the two ends of a slice, and whether the list is sorted downwards
@@ -177,6 +179,12 @@ def groups_of(asked: Sequence[Any]) -> Sequence[Group]:
         for group in (dice_in(part) or part.groups if isinstance(part, Pool) else [Group(part, 1)])
     ]
     return groups if len(groups) == 1 else DicePool(groups).groups
+
+
+def are_many(groups: Sequence[Group]) -> bool:
+    """Whether listing every throw would take longer than finding which of them differ."""
+    sizes = [(min(group.count, _MANY), min(len(group.die.values), _MANY)) for group in groups]
+    return prod([comb(count + sides - 1, count) for count, sides in sizes]) >= _MANY
 
 
 def thrown(groups: Sequence[Group], questions: Questions, freezer: Freezer) -> Answers:

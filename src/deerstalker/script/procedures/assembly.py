@@ -149,6 +149,10 @@ class Assembly:
         questions = place.questions[place.verb == "draw" and not place.is_last_draw]
         if place.is_tallied and place.verb == "draw" and not place.is_last_draw:
             questions += ", " + place.questions[0]
+        if place.settled:
+            lines += [f" def $narrow{number}($s):", *self._thawing(place, {*place.settled})]
+            lines.append(f"  return {place.narrowed}")
+            questions += f", $narrow{number}"
         return f"({ask}, $go{number}, {questions})"
 
     def _answering(self, place: Place) -> list[str]:

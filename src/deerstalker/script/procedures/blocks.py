@@ -46,6 +46,8 @@ class Place(Block):
         self.onward = Block()
         self.ask = ""  # the Python that says what the verb is asked for
         self.questions = ("None", "None")  # what is asked of its answer, and of every card of its deck
+        self.narrowed = ""  # what is asked of a throw once the `settled` variables are known
+        self.settled: list[str] = []
         self.subject = ""  # the variable that holds its deck, or its options
         self.name, self.kind = "", ANY  # the variable that takes the answer
         self.last = number  # for a loop, the last place in it

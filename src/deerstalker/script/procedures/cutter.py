@@ -13,6 +13,7 @@ from typing import Any
 from deerstalker.script.procedures.blocks import ENDED, Block
 from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.lowering import Lowering
+from deerstalker.script.procedures.rerolls import passed_on
 from deerstalker.script.procedures.segments import Segment, segment
 from deerstalker.script.procedures.uses import is_counted
 from deerstalker.script.syntax.kinds import (
@@ -46,13 +47,16 @@ class Cutter(Lowering):
             self.assigned.add(self._variable(self.function, node.name) or "")
 
     def written(self, statements: list[Any], is_apart: bool = False) -> list[Any]:
-        done = 0
+        done, statements = 0, self.facts.in_order(statements) if self.steady else statements
         for at_, node in enumerate(statements):
             if at_ < done:
                 continue
             if plays(node) and not is_apart and (found := self._segment(statements[at_:])) and found.is_long:
                 done = at_ + found.length
                 self.apart(node, found, partial(self.written, statements[at_:done]))
+                continue
+            if plays(node) and self._with_the_next(*statements[at_ : at_ + 2]):
+                done = at_ + 2
                 continue
             if plays(node) and type(node) not in (ast.If, ast.For, ast.While):
                 self._lower_statement(node)
@@ -62,6 +66,16 @@ class Cutter(Lowering):
             if type(node) in _ENDINGS and not self.indent:
                 self.start(Block())
         return self.lines
+
+    def _with_the_next(self, statement: Any, following: Any = None) -> bool:
+        """Play a throw and the statement that goes through its faces as one, if they can be."""
+        if not (made := self.steady and plays(following) and passed_on(statement, following)):
+            return False
+        if type(made) is ast.For:
+            return self._die_by_die(made, statement.value)
+        if is_one := self.rethrow(made, statement.value):
+            self.written([following], is_apart=True)
+        return is_one
 
     def _segment(self, statements: list[Any], is_body: bool = False) -> Segment | None:
         facts = self.facts
@@ -114,7 +128,7 @@ class Cutter(Lowering):
         head.last = self.places[-1].number
 
     def For(self, node: Any) -> None:
-        if self._die_by_die(node) or self._all_at_once(node):
+        if self._die_by_die(node, node.iter) or self._all_at_once(node):
             return None
         self.lower(node.iter)
         if any(map(plays, node.body)):
@@ -160,9 +174,9 @@ class Cutter(Lowering):
         self.assign([name], [self.operation(node.parent, self.Name(name), self.term(node))])
         return True
 
-    def _die_by_die(self, loop: Any) -> bool:
+    def _die_by_die(self, loop: Any, call: Any) -> bool:
         """A loop over a throw whose turns only add to variables can roll each die in its turn."""
-        call, face = loop.iter, loop.target
+        face = loop.target
         if (
             builtin(call) != "throw"
             or not is_plain(call)

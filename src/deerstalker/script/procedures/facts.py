@@ -10,7 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 from deerstalker.script.procedures.guesses import Guesses
-from deerstalker.script.procedures.uses import gives_a_list, is_counted
+from deerstalker.script.procedures.settled import put_off, unsettled
+from deerstalker.script.procedures.uses import body_of, gives_a_list, is_counted, statement_of
 from deerstalker.script.procedures.views import LOOSE, Trail, View
 from deerstalker.script.syntax.effects import changed, is_number, is_tame
 from deerstalker.script.syntax.kinds import (
@@ -36,6 +37,8 @@ class Facts:
         self.together: set[Any] = set()  # where a segment has proved to be no gain
         self._tallied: dict[Any, Any] | None = None
         self._views: dict[Any, Any] = {}
+        self._orders: dict[Any, list[Any]] = {}
+        self._narrowed: dict[Any, tuple[set[str], str] | None] = {}
         first = next(node for node in function.node.body if plays(node))
         start = first.lineno, first.col_offset
         early = {
@@ -158,6 +161,43 @@ class Facts:
             for node in nodes:
                 view.faces(node, Trail()) if gives_a_list(node) else view.face(node)
         return self._views[nodes]  # type: ignore[no-any-return]
+
+    def _is_hindered(self, throw: Any) -> bool:
+        """Whether a throw might be asked less, if some variables were known."""
+        view = self._asked(throw)
+        return bool((view.whole or view.marks) and view.missed - view.holders - self.changing)
+
+    def in_order(self, statements: list[Any]) -> list[Any]:
+        """A body's statements as they are played: see `settled`."""
+        if not statements or self.chooses or statements is not body_of(first := statements[0]):
+            return statements
+        if first not in self._orders:
+            for verb in self.function.verbs:
+                if builtin(verb) == "throw" and statement_of(verb) in statements and self._is_hindered(verb):
+                    statements = put_off(statements, verb, self._asked(verb).missed)
+            self._orders[first] = statements
+        return self._orders[first]
+
+    def narrowed(self, throw: Any) -> tuple[set[str], str] | None:
+        """The settled variables that bear on a throw, and what is asked of it once they are known."""
+        if throw not in self._narrowed:
+            self._narrowed[throw] = self._narrow(throw) if self._is_hindered(throw) else None
+        return self._narrowed[throw]
+
+    def _narrow(self, throw: Any) -> tuple[set[str], str] | None:
+        function, statement = self.function, statement_of(throw)
+        body = self.in_order(body_of(statement))
+        names = function.stores.keys() - self.changing - function.boxed - self._asked(throw).holders
+        while True:
+            view = View(self._numbers, function, self.fixed | names)
+            view.faces(throw, Trail())
+            if not (read := view.named - self.fixed):
+                return None
+            if not (doubtful := unsettled(function, body[body.index(statement) :], view.holders, read)):
+                return None if (text := view.written_out(by_face=False)) == "None" else (read, text)
+            if not doubtful & names:
+                return None
+            names -= doubtful
 
     def _draws(self, deck: Any) -> list[Any]:
         """Every draw from a deck, if nothing else looks at its cards."""

@@ -46,8 +46,10 @@ class Guesses:
         if node in self.learnt:
             return self.learnt[node]
         if type(node) is ast.Name:  # each face of a throw
-            return self._results(node.parent.iter.args[-1], 0)
-        arguments = node.args if type(node) is ast.Call else node.elt.args
+            source = node.parent.iter
+            return self._results(source.args[-1], 0) if type(source) is ast.Call else INT
+        rolls = [node] if type(node) is ast.Call else [n for n in walk(node.elt) if builtin(n) == "roll"]
+        arguments = rolls[0].args
         if not arguments:
             return ANY
         kind = self._results(arguments[-1 if verb in ("roll", "throw") else 0], 0)

@@ -12,6 +12,7 @@ from typing import Any
 from deerstalker.errors import ScriptError
 from deerstalker.script.procedures.blocks import DROPPED, Block
 from deerstalker.script.procedures.pen import Pen
+from deerstalker.script.procedures.rerolls import rolls_in
 from deerstalker.script.procedures.segments import Segment
 from deerstalker.script.procedures.uses import is_counted
 from deerstalker.script.syntax.kinds import (
@@ -114,6 +115,8 @@ class Lowering(Pen):
         """A comprehension as a loop. If `total` is the call that sums or counts it, no list is kept."""
         first = node.generators[0]
         results = [node.key, node.value] if type(node) is ast.DictComp else [node.elt]
+        if node in self.held or self.rethrow(node, first.iter):
+            return
         self.lower(first.iter)
         if not any(map(plays, (*results, *first.ifs, *node.generators[1:]))):
             return
@@ -184,6 +187,29 @@ class Lowering(Pen):
         count, die = self.temporary(), node.elt.args[0]
         self.give(count, (f"{at(turns)}$_len($iterable({self.text(turns)}))", INT))
         self.cut("throw", node, lambda: f"$throw({self.named(count)[0]}, $roll({self.text(die)})[0])")
+
+    def rethrow(self, node: Any, throw: Any) -> bool:
+        """Play a comprehension over `throw` as one throw of other dice, if it can be: see `rerolls`."""
+        if not (self.steady and builtin(throw) == "throw" and (rolls := rolls_in(node))):
+            return False
+        if not (self.facts.is_unordered(node) and all(map(self.facts.can_wait, (node, throw)))):
+            return False
+        _refuse_kept(throw)
+        self.lower_all(_operands(throw))
+
+        def ask() -> str:
+            stand_ins = dict.fromkeys(node.inner.loads.get(node.generators[0].target.id, ()), ("$f", ANY))
+            self.held |= stand_ins
+            for call in rolls:
+                stand_ins[call] = self.held[call] = f"$as_one_die($roll({self.text(call.args[0])}))", ANY
+            each = self.text(node.elt)
+            for part in stand_ins:
+                del self.held[part]
+            dice = self._called(throw, "$throw", [*map(self.term, throw.args)])
+            return f"$rethrown({dice}, lambda $f: {each})"
+
+        self.cut("throw", node, ask)
+        return True
 
     def _adds_up_alike(self, node: Any, total: Any, result: str) -> bool:
         """Whether a comprehension only adds up turns that are all played alike."""
@@ -257,6 +283,8 @@ class Lowering(Pen):
             ):
                 place.subject = self.term(first)[0].rpartition("\n")[2]
         place.questions = self.facts.questions(verb, node, len(self.places) > 2 or bool(self._loops))
+        if builtin(node) == "throw" and self.steady and not tally and (found := self.facts.narrowed(node)):
+            place.settled, place.narrowed = [self.needs(name) for name in sorted(found[0])], found[1]
         if variable := self._assigned_to(tally or node):
             place.name = self.target(variable, place.kind)
             self.done.add(variable.parent)

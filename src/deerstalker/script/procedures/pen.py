@@ -76,6 +76,11 @@ class Pen(Writer):
             self.current.reads.add(text)
         return super().read(scope, name)
 
+    def needs(self, name: str) -> str:
+        """Have the state keep one of the procedure's variables, and say how it is spelt."""
+        self.read(self.function, name)
+        return spelt(name)
+
     def target(self, node: Any, kind: int = ANY) -> str:
         if type(node) is ast.Name:
             if node.id in node.scope.boxed:

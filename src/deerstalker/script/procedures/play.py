@@ -14,12 +14,13 @@ from deerstalker.script.procedures import answers
 from deerstalker.script.procedures.answers import Answers, Questions
 from deerstalker.script.procedures.assembly import Assembly
 from deerstalker.script.procedures.blocks import ENDED, ROLLED, Place
-from deerstalker.script.procedures.states import Freezer
+from deerstalker.script.procedures.states import UNSET, Freezer
 from deerstalker.script.syntax.kinds import ANY, BOOL, INT, SIMPLE, SMALL, Surprise, join, kind_of_all
 
 State = tuple[Any, ...]
 
 REMEMBERED = 200_000  # the most answers, and the most moves, that one call keeps for use again
+_QUESTIONS = 1000  # and the most sets of questions
 _ONE = (1,)
 
 
@@ -27,7 +28,7 @@ class Memory:
     """Questions and their answers, by place. Calls share one for the places that no argument bears on."""
 
     def __init__(self) -> None:
-        self.questions: dict[tuple[int, int], Questions] = {}
+        self.questions: dict[Any, Questions] = {}
         self.answers: dict[Any, Answers] = {}
         self._held = 0
 
@@ -123,7 +124,7 @@ class Play:
 
     def _answered(self, place: Place, asked: tuple[Any, ...], state: State) -> Answers:
         if place.verb == "segment" or place.verb == "draw":
-            key = place.number, asked
+            key: Any = place.number, asked
         elif place.reads and self._is_plain(place, roll := asked[0]):
             return roll.values, roll.weights, roll.denominator, place.kind  # type: ignore[return-value]
         else:
@@ -131,10 +132,17 @@ class Play:
                 place.number,
                 tuple([part if type(part) is int else self.freezer.held(part) for part in asked]),
             )
+        if known := place.settled and self._known(place, asked, state):
+            key += known
         memory = self._memory(place)
         if (found := memory.answers.get(key)) is None:
             try:
-                found = self._apart(place, state) if place.end else self._worked_out(place, asked)
+                if place.end:
+                    found = self._apart(place, state)
+                else:
+                    found = self._worked_out(
+                        place, asked, self._asking(place, 3 if known else 2, state, known)
+                    )
             except DeerstalkerError as error:
                 raise placed(error, place.node) from None
             self.expect(place, found.kind)
@@ -142,6 +150,12 @@ class Play:
         if not place.reads:
             self._always[place.number] = found
         return found
+
+    def _known(self, place: Place, asked: tuple[Any, ...], state: State) -> tuple[Any, ...]:
+        """The values of a throw's settled variables, if it has so many throws that they are worth using."""
+        names = sorted(place.live)
+        known = tuple([state[1 + names.index(name)] for name in place.settled])
+        return known if UNSET not in known and answers.are_many(answers.groups_of(asked)) else ()
 
     def _memory(self, place: Place) -> Memory:
         parts = self.parts[place.number]
@@ -162,18 +176,22 @@ class Play:
         ends = self.follow(self, self.parts[place.number][2](state), place)
         return Answers([*ends], [*ends.values()], sum(ends.values()), ANY)
 
-    def _asking(self, place: Place, part: int) -> Questions:
-        if (questions := self._memory(place).questions.get((place.number, part))) is None:
+    def _asking(self, place: Place, part: int, state: State = (), known: Any = ()) -> Questions:
+        """One of a place's sets of questions. If some variables are `known`, they are read from `state`."""
+        kept, key = self._memory(place).questions, (place.number, part, *known)
+        if (questions := kept.get(key)) is None:
             try:
                 asks = self.parts[place.number][part]
+                asks = asks(state) if known else asks
                 questions = Questions(*(asks() if callable(asks) else asks or ()))
             except (BadInput, *MISUSES):  # play will meet the same mistake, if it goes that way
                 questions = Questions()
-            self._memory(place).questions[place.number, part] = questions
+            if len(kept) < _QUESTIONS:
+                kept[key] = questions
         return questions
 
-    def _worked_out(self, place: Place, asked: tuple[Any, ...]) -> Answers:
-        questions, freezer = self._asking(place, 2), self.freezer
+    def _worked_out(self, place: Place, asked: tuple[Any, ...], questions: Questions) -> Answers:
+        freezer = self.freezer
         if place.verb == "roll":
             return answers.rolled(asked, questions, freezer)
         if place.verb == "throw":

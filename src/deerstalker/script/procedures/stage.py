@@ -19,6 +19,7 @@ from deerstalker.script.procedures.assembly import Assembly
 from deerstalker.script.procedures.blocks import ENDED, ROLLED
 from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.play import Memory, Play, State
+from deerstalker.script.procedures.rerolls import as_one_die, rethrown
 from deerstalker.script.procedures.solver import solve
 from deerstalker.script.procedures.states import UNSET, Freezer, Held, contents
 from deerstalker.script.runtime.budget import Budget
@@ -285,6 +286,8 @@ _HELPERS = hidden(
         "Deck": Deck,
         "UNSET": UNSET,
         "iterable": iterable,
+        "rethrown": rethrown,
+        "as_one_die": as_one_die,
         "one_die": lambda pool: pool.groups[0].die,
         "dice_count": dice_count,
         "pile": attrgetter("pile"),

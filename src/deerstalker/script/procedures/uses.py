@@ -11,23 +11,8 @@ from typing import Any
 from deerstalker.script.syntax.effects import is_harmless
 from deerstalker.script.syntax.scopes import COMPREHENSIONS, builtin, function_named, method_name
 
-_CALM = {
-    "abs",
-    "all",
-    "any",
-    "bool",
-    "int",
-    "len",
-    "list",
-    "max",
-    "min",
-    "range",
-    "str",
-    "sum",
-    "tuple",
-    "type",
-}
-_CALM |= {"at_least", "at_most", "through"}
+_CALM = {"abs", "all", "any", "bool", "int", "len", "list", "max", "min", "range", "str", "sum", "tuple"}
+_CALM |= {"type", "at_least", "at_most", "through"}
 
 
 def assigned(statement: Any) -> Any:
@@ -97,3 +82,15 @@ def gives_a_list(node: Any) -> bool:
     if type(node) in COMPREHENSIONS or builtin(node) == "throw":
         return True
     return builtin(node) == "draw" and len(node.args) + len(node.keywords) > 1
+
+
+def statement_of(node: Any) -> Any:
+    while not isinstance(node, ast.stmt):
+        node = node.parent
+    return node
+
+
+def body_of(statement: Any) -> list[Any]:
+    """The statements that `statement` is one of."""
+    holder = statement.parent
+    return holder.body if statement in holder.body else holder.orelse  # type: ignore[no-any-return]

@@ -87,6 +87,10 @@ class View(Writer):
         self.whole = False
         self.parted = False  # whether faces join a list one by one, so that some of them may not
         self.ordered = False  # whether a LOOSE order is looked at
+        # The procedure's variables: those that the questions read, that hold faces, and that were in the way.
+        self.named: set[str] = set()
+        self.holders: set[str] = set()
+        self.missed: set[str] = set()
         self._path: list[Any] = []
         self._seen: set[Any] = set()
         self._moved = {FACE}  # what only adds to a face, and so merges none
@@ -142,6 +146,8 @@ class View(Writer):
         return root if node is root else None
 
     def Name(self, node: Any) -> Term:
+        if node.scope is self.procedure:
+            self.named.add(node.id)
         text = self.known.get((node.scope, node.id))
         return (text, ANY) if text else super().Name(node)
 
@@ -153,21 +159,24 @@ class View(Writer):
 
     def is_fixed(self, root: Any, hole: Any = None, free: Any = None) -> bool:
         """Whether all of `root` but the `hole` is the same throughout a call, and is safe to try out."""
-        nodes, inner = [root], set()
+        nodes, inner, missed = [root], set(), set()
         for node in nodes:
             kind = type(node)
             if node is hole or kind is ast.Constant or hasattr(node, "dice"):
                 continue
             if kind is ast.Name and node.scope and node.scope not in inner and (node.scope, node.id) != free:
                 if not self._is_known(node):
-                    return False
+                    if node.scope is not self.procedure:
+                        return False
+                    missed.add(node.id)
                 continue
             if kind is ast.Lambda or (kind is ast.Call and not is_calm(node)):
                 return False
             if kind in COMPREHENSIONS:
                 inner.add(node.inner)
             nodes += [child for child in children(node) if hasattr(child, "parent")]
-        return True
+        self.missed |= missed
+        return not missed
 
     def _is_known(self, name: Any) -> bool:
         if (name.scope, name.id) in self.known:
@@ -230,6 +239,8 @@ class View(Writer):
         if inside or not scope.parent or self._path.count(key) > 2:
             return False
         self._seen.add((*key, how))
+        if scope is self.procedure:
+            self.holders.add(name.id)
         self._path.append(key)
         for load in scope.loads.get(name.id, ()):
             follow(load)
