@@ -100,6 +100,13 @@ def test_shipped_rules_are_saved_and_opened_unchanged(name):
     assert Settings.read(read_rules(write_rules(settings))).stored() == settings.stored()
 
 
+@pytest.mark.parametrize("remark", ["# Ours", "// Ours\n\n  // May", "/* Ours */"])
+def test_a_comment_may_come_before_rules_in_json(remark):
+    assert read_rules(remark + '\n{"draw": "deplete"}') == {"draw": "deplete"}
+    with pytest.raises(BadInput, match=f"as JSON.* line {len(remark.splitlines()) + 1} "):
+        read_rules(remark + '\n{"draw": deplete}')
+
+
 def test_a_deck_is_read_back_from_its_words():
     settings = Settings.read(open_rules("alibis"))
     assert Settings.read({"cards": CARDS.read(CARDS.write(settings.shown["cards"]))}).deck == settings.deck

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 import tomllib
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from deerstalker.text.prose import listed
 
 MAX_RULES_BYTES = 200_000
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped").glob("*.toml"))}
+_REMARK = re.compile(r"\s*(#|//|/\*.*\*/\s*$|$)")
 
 
 def open_rules(name: str) -> Json:
@@ -32,13 +35,17 @@ def open_rules(name: str) -> Json:
 
 
 def read_rules(text: str) -> Json:
-    """
+    """Lines of comment may come before JSON, which has none of its own.
+
     >>> read_rules('draw = "deplete"') == read_rules('{"draw": "deplete"}') == {"draw": "deplete"}
     True
     """
-    is_json = text.lstrip().startswith("{")
+    lines = text.split("\n")
+    remarks = len([*takewhile(_REMARK.match, lines)])
+    body = "\n" * remarks + "\n".join(lines[remarks:])  # an error then names the line as it was written
+    is_json = body.lstrip().startswith("{")
     try:
-        rules: Json = json.loads(text, object_pairs_hook=_each_once) if is_json else tomllib.loads(text)
+        rules: Json = json.loads(body, object_pairs_hook=_each_once) if is_json else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"These rules cannot be read as {'JSON' if is_json else 'TOML'}: {error}.") from None
     if not text.strip():
