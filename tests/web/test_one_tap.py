@@ -144,6 +144,23 @@ def test_a_hosts_new_link_is_made_once_and_shown_on_a_retry(server, person, kind
     assert len(server.referee.store.open(game.id).steps) == steps
 
 
+@pytest.mark.parametrize(("who", "kind"), [("Ann", "leave"), ("host", "delete")])
+def test_leaving_or_deleting_again_leads_home(server, person, who, kind):
+    game = server.game()
+    url, fields = form_on(person.get(link(game, who)), f'name="type" value="{kind}"')
+    assert unheard(person, url, fields).status_code == 303
+    again = person.post(url, data=fields)
+    assert (again.status_code, again.url.path) == (200, "/")
+
+
+def test_a_player_whose_link_was_replaced_is_not_taken_to_have_left(server, person):
+    game = server.game()
+    url, fields = form_on(person.get(link(game, "Ann")), 'name="type" value="leave"')
+    game.act("Ann", "rename", new_name="Anne")
+    game.post("/links", "host", name="Anne")
+    assert person.post(url, data=fields).status_code == 403
+
+
 @pytest.mark.parametrize(
     ("kind", "typed", "meanwhile"),
     [

@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from deerstalker.errors import BadInput, DeerstalkerError, Refused
-from deerstalker.referee.errors import BadToken
+from deerstalker.referee.errors import BadToken, NotFound
 from deerstalker.referee.links import Links
+from deerstalker.referee.seats import Holder
 from deerstalker.text.names import among
 from deerstalker.text.prose import listed
 from deerstalker.web.pages import cookies, once
 from deerstalker.web.pages.cookies import Held
 from deerstalker.web.pages.frame import Posted, go_to
-from deerstalker.web.pages.visit import Visit, Visiting
+from deerstalker.web.pages.visit import Visit
+from deerstalker.web.site import Here
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.post("/games/{id}/seats")
-def change_seats(visit: Visiting, form: Posted) -> Response:
-    return visit.attempt(form, lambda: _change_once(visit, str(form.get("type")), str(form.get("name", ""))))
+def change_seats(site: Here, request: Request, id: str, form: Posted) -> Response:
+    kind = str(form.get("type"))
+    try:
+        visit = Visit(site, request, id)
+    except NotFound:
+        if kind in ("forget", "leave", "delete"):  # what they asked for is so already
+            return go_to(request, "/")
+        raise
+    return visit.attempt(form, lambda: _change_once(visit, kind, str(form.get("name", ""))))
 
 
 def _change_once(visit: Visit, kind: str, name: str) -> Response | None:
@@ -51,13 +60,11 @@ def _change(visit: Visit, links: Links, kind: str, name: str) -> Response | None
             return _join(visit, links, name)
         case "swap":
             return _sit(visit, links.swap(*caller))
-        case "forget":
-            return _leave(visit, go_to(visit.request, "/"))
-        case "leave":
-            site.referee.act(*caller, {"type": "remove"})
-            return _leave(visit, go_to(visit.request, "/"))
-        case "delete":
-            site.referee.delete(*caller)
+        case "forget" | "leave" | "delete":
+            if kind == "delete":
+                site.referee.delete(*caller)
+            elif kind == "leave" and not _has_left(visit):
+                site.referee.act(*caller, {"type": "remove"})
             return _leave(visit, go_to(visit.request, "/"))
         case "replace":
             return _hand_out(visit, links.replace(*caller, name))
@@ -82,6 +89,13 @@ def _works(visit: Visit, token: str) -> bool:
     with suppress(BadToken):
         return bool(visit.site.referee.authenticate(visit.id, token))
     return False
+
+
+def _has_left(visit: Visit) -> bool:
+    """Whether the form's seat is out of the game. A link that was only replaced leaves its player in."""
+    names = visit.site.referee.store.open(visit.id).now.seats.names
+    players = (Holder("player", name, names.id_of(name)) for name in visit.view["seats"])
+    return not visit.seat and all(Held(visit.id, player, "").key != visit.asked for player in players)
 
 
 def _join(visit: Visit, links: Links, name: str) -> Response:
