@@ -1,5 +1,7 @@
 """The forms of the moves that house rules add, sent as a page sends them."""
 
+import re
+
 import people
 from people import link, post
 
@@ -41,3 +43,18 @@ def test_a_host_has_a_fact_told(server, person):
     post(person, page, type="tell_fact", name="", fact="true_value", clue_type="Item", reason="We voted")
     item = server.state(game.id).crime.values["Item"]
     assert f"tell everyone the true Item: {item}." in person.get(link(game, "Ann")).text
+
+
+def test_a_name_that_two_clue_types_share_is_told_apart(server, person):
+    table = {"Suspect": ["Ada", "Bram"], "Accomplice": ["Ada", "Bram"], "Item": ["Rope", "Wire"]}
+    game = server.game(["Ann"], clue_types=table, lead_types=[["Accomplice", "Item"]], relayed=True)
+    game.act("host", "open")
+    game.act("host", "propose", by="Ann", assignment={"Ann": "1"})
+    game.act("host", "skip", hours=24)
+    game.act("host", "close")
+    game.act("host", "tell_fact", name="Ann", fact="true_value", clue_type="Accomplice", reason="We voted")
+    finding = f"Finding: Accomplice: {server.state(game.id).crime.values['Accomplice']}"
+    assert finding in person.get(link(game, "host")).text
+    page = person.get(link(game, "Ann")).text
+    assert finding in page
+    assert re.search(r"(Ada|Bram) \(Accomplice\) \+ (Rope|Wire)\n", re.sub("<.*?>", "", page))

@@ -89,7 +89,7 @@ class Solo:
             case "lead_sent":
                 self.screen.say(lead_line(event["lead"]), indent="  ")
             case "found":
-                self.screen.say(finding_line(event["finding"]), indent="  ")
+                self.screen.say(finding_line(event["finding"], self.settings.clue_types), indent="  ")
             case "opened" if event["new_deck"]:
                 self.screen.say("The deck has run out. Later Leads come from a new one, with new decoys.")
             case "guessed":

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from deerstalker.game import Json
+from deerstalker.investigations.draft import ClueTypes
 from deerstalker.investigations.ideas import IDEAS
 from deerstalker.investigations.play import take_backs
 from deerstalker.investigations.shapes import Assignment, hands
@@ -30,10 +31,10 @@ class Message:
     title: str = ""
 
 
-def messages(events: Sequence[Json]) -> list[Message]:
+def messages(events: Sequence[Json], table: ClueTypes | None = None) -> list[Message]:
     """All that a relaying host has had to pass on, oldest first, less any since taken back."""
     comments = [event for event in events if event["type"] == "commented"]
-    return [message for event in take_backs.standing(events) if (message := _message(event, comments))]
+    return [said for event in take_backs.standing(events) if (said := _message(event, comments, table))]
 
 
 def of_one_sitting(newest_first: Sequence[Message]) -> int:
@@ -42,9 +43,9 @@ def of_one_sitting(newest_first: Sequence[Message]) -> int:
     return sum(times[0] - at < timedelta(hours=1) for at in times)
 
 
-def _message(event: Json, comments: Sequence[Json]) -> Message | None:
+def _message(event: Json, comments: Sequence[Json], table: ClueTypes | None) -> Message | None:
     at, investigation, crime = event["at"], event.get("investigation"), event.get("crime_number")
-    if event["to"] and (private := _private(event)):
+    if event["to"] and (private := _private(event, table)):
         about, text = private
         return Message(event["to"][0], about, f"PRIVATE, for {event['to'][0]} only.\n{text}", at)
     match event["type"]:
@@ -76,7 +77,7 @@ def _message(event: Json, comments: Sequence[Json]) -> Message | None:
     return Message(None, "An announcement", said, at) if said else None
 
 
-def _private(event: Json) -> tuple[str, str] | None:
+def _private(event: Json, table: ClueTypes | None) -> tuple[str, str] | None:
     match event["type"]:
         case "lead_sent" | "lead_shown":
             lead = event["lead"]
@@ -85,9 +86,9 @@ def _private(event: Json) -> tuple[str, str] | None:
         case "guessed":
             return "Reply to a Guess", guess_line(event)
         case "found" if event["finding"]["source"] == "Finding":
-            return "A fact from the referee", finding_line(event["finding"])
+            return "A fact from the referee", finding_line(event["finding"], table)
         case "found":
-            return f"What the {event['finding']['source']} found", finding_line(event["finding"])
+            return f"What the {event['finding']['source']} found", finding_line(event["finding"], table)
         case "written_lead_sent":
             return "Hand-written Lead", event["text"]
     return next(filter(None, (idea.message(event, _utc) for idea in IDEAS)), None)

@@ -57,7 +57,7 @@ def show(visit: Visit) -> Response:
     if tab == "desk":
         plot = story.plot(visit)
         begun = max(n for n, event in enumerate(plot) if event["type"] == "crime_began")
-        values["outbox"] = list(enumerate(blog.messages(plot)))[::-1]
+        values["outbox"] = list(enumerate(blog.messages(plot, view["settings"]["clue_types"])))[::-1]
         values["of_past_crimes"] = len(blog.messages(plot[:begun]))
     if tab == "game":
         values["leading"] = _leading(visit)
