@@ -9,6 +9,8 @@ import pytest
 
 from deerstalker.brindlewood import Outlook, Rules, table
 from deerstalker.investigations import GAME, Settings
+from deerstalker.investigations.ideas import IDEAS
+from deerstalker.investigations.shapes.events import SHAPES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -52,10 +54,26 @@ def test_every_setting_and_action_is_documented():
         assert [name for name in wanted if f"`{name}`" not in written] == []
 
 
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", text(page))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", re.sub(r"(?ms)^```.*?^```", "", text(page)))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), path
+
+
+def test_every_event_of_investigations_is_documented():
+    shapes = [*SHAPES, *(kind for idea in IDEAS for kind in idea.effects)]
+    assert [kind for kind in shapes if f"`{kind}`" not in text(ROOT / "docs/reference/record.md")] == []
 
 
 def test_the_readme_lists_every_page_and_ci_runs_its_test_line():
