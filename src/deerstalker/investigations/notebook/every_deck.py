@@ -55,22 +55,18 @@ class EveryDeck:
             fits = (placed(self.seen.shows(reading, n), [axis], len(self.shape)) for n, axis in sides)
             fitting, other = self.seen.arrives(reading, self.cards[card])
             both = reduce(np.multiply, fits)
-            self._arrivals[reading, card] = (
-                both if (fitting, other) == (1, 0) else np.where(both, fitting, other)
-            )
+            arrival = both if (fitting, other) == (1, 0) else np.where(both, fitting, other)
+            # Only a Forgery's weights can be large.
+            self._arrivals[reading, card] = arrival.astype(self.dtype) if reading.marks else arrival
         return self._arrivals[reading, card]
 
     def _ways(self, cards: Sequence[int]) -> Array:
         """For each deck, in how many ways the sightings could be of these cards."""
         weights: Array = np.ones(self.shape, self.dtype)
         for group, times in self.seen.groups.items():
-            # Only a Forgery's weights can be large.
-            dtype = self.dtype if any(reading.marks for reading in group) else np.int64
             deals = permutations(cards, len(group))
-            each: Iterable[Array] = (
-                reduce(np.multiply, map(self._arrival, group, deal), np.ones(1, dtype)) for deal in deals
-            )
-            ways: Array = sum(each, np.zeros(1, dtype)).astype(self.dtype, copy=False)
+            each = (reduce(np.multiply, map(self._arrival, group, deal)) for deal in deals)
+            ways: Array = sum(each, np.zeros(1, np.int64)).astype(self.dtype, copy=False)
             weights *= ways if times == 1 else ways**times
         return weights
 

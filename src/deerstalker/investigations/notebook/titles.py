@@ -62,12 +62,13 @@ class Seen:
     def __init__(self, title: Title, groups: Sequence[Group]) -> None:
         self.title, self.groups = title, Counter(groups)
         self.readings = list(dict.fromkeys(reading for group in groups for reading in group))
-        self.classes = [
+        classes = [
             _classes(size, [reading.shown[side] for reading in self.readings])
             for side, size in enumerate(title.sizes)
         ]
-        self.counts = [np.bincount(classes) for classes in self.classes]
-        self.members = [list(map(c.tolist().index, range(c.max() + 1))) for c in self.classes]
+        self.classes = list(map(np.array, classes))
+        self.counts = list(map(np.bincount, self.classes))
+        self.members = [list(map(each.index, range(max(each) + 1))) for each in classes]
         self.shape = tuple(map(len, self.counts))
 
     @cached_property
@@ -92,14 +93,19 @@ class Seen:
 
     def spread(self, table: Array) -> Array:
         """A table over classes, as one over values."""
-        return table[np.ix_(*self.classes)]
+        for side, classes in enumerate(self.classes):
+            table = table.take(classes, side)
+        return table
 
 
-def _classes(size: int, shown: Sequence[tuple[int, ...]]) -> Array:
-    numbers: dict[tuple[bool, ...], int] = {}
-    return np.array(
-        [numbers.setdefault(tuple(v in each for each in shown), len(numbers)) for v in range(size)]
-    )
+def _classes(size: int, shown: Sequence[tuple[int, ...]]) -> list[int]:
+    """A number for each value, which it shares with those that just the same sightings showed."""
+    showing = [0] * size
+    for sighting, values in enumerate(shown):
+        for value in values:
+            showing[value] |= 1 << sighting
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(bits, len(numbers)) for bits in showing]
 
 
 @lru_cache(maxsize=1024)

@@ -14,6 +14,7 @@ from deerstalker.investigations.play.hooks import in_play
 from deerstalker.investigations.play.rulings import ruling
 from deerstalker.investigations.play.state import Crime, Investigation, LastCall, Player, State, Vote, Wait
 from deerstalker.investigations.settings import CoreSettings
+from deerstalker.investigations.settings.core import remembered
 from deerstalker.investigations.shapes import Comment, Dated, Guess, Solved, events
 from deerstalker.investigations.shapes.events import sent
 
@@ -52,7 +53,7 @@ def _started(state: State, event: events.Started) -> State:
     chosen, players = dict(event["settings"]), {name: Player(n) for n, name in enumerate(event["players"])}
     relayed = chosen.pop("relayed", False)
     state = replace(state, players=players, seated=len(players), epoch=sent(event), relayed=relayed)
-    settings = state.settings.read(chosen)
+    settings = remembered(type(state.settings), chosen)
     return _with_settings(state, settings, settings)
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, create_model
@@ -16,6 +14,7 @@ from deerstalker.errors import BadInput, TooMuchWork
 from deerstalker.game import Json
 from deerstalker.investigations.ideas import MARKS, Settings
 from deerstalker.investigations.play.hooks import Mark
+from deerstalker.investigations.settings.core import by_clue_type, remembered
 from deerstalker.investigations.settings.pegs import read_pegs
 from deerstalker.investigations.shapes import LabelText, Values, title_of
 from deerstalker.investigations.words.evidence import finding_line, guess_line, lead_line
@@ -24,6 +23,8 @@ from deerstalker.text.names import find, fold
 from deerstalker.text.prose import listed
 
 MAX_ENTRIES = 2000
+# The settings that notes may give in any case and spacing.
+_WORDS = ("decoys", "draw", "guess_fields", "reply_rule")
 
 
 def _word(value: Any) -> str:
@@ -137,7 +138,7 @@ class Evidence:
     settings: Settings
     entries: tuple[Entry, ...]
     # How anything doubtful was read.
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -170,18 +171,8 @@ def require_few_enough(entries: int) -> None:
 
 
 def read_settings(settings: Json) -> Settings:
-    return _read_settings(json.dumps(settings, default=str))
-
-
-@lru_cache(maxsize=32)
-def _read_settings(text: str) -> Settings:
-    settings = json.loads(text)
-    typed = (
-        name
-        for name in ("decoys", "draw", "guess_fields", "reply_rule")
-        if isinstance(settings.get(name), str)
-    )
-    return Settings.read(settings | {name: fold(settings[name]) for name in typed})
+    typed = {name: fold(word) for name in _WORDS if isinstance(word := settings.get(name), str)}
+    return remembered(Settings, settings | typed)
 
 
 def read_entry(
@@ -203,9 +194,7 @@ def read_entry(
 
 def _lead(settings: Settings, raw: Any, headed: bool) -> tuple[Sighting, str]:
     lead, table = checked(_Lead, raw), settings.clue_types
-    named = {settings.clue_type(kind): shown for kind, shown in lead.values.items()}
-    if len(named) < len(lead.values):
-        raise BadInput("A Clue Type is named twice.")
+    named = by_clue_type(settings, lead.values)
     title = _title(settings, named, lead.title, lead.label, lead.says)
     card = settings.titles[title][0]
     # A Smudge takes one value, which may be the only one.
@@ -293,17 +282,15 @@ def tokens(settings: Settings, guess: Values) -> tuple[tuple[int, ...], ...]:
 
 def reply_bits(settings: Settings) -> dict[str, int]:
     """For each reply, a bit for each number of matches that draws it."""
-    return {
-        reply: sum(1 << n for n, word in enumerate(settings.scale) if word == reply)
-        for reply in settings.scale
-    }
+    bits = dict.fromkeys(settings.scale, 0)
+    for matches, reply in enumerate(settings.scale):
+        bits[reply] |= 1 << matches
+    return bits
 
 
 def _finding(settings: Settings, raw: Any) -> tuple[Count, str]:
     finding = checked(_Finding, raw)
-    table, given = settings.clue_types, {settings.clue_type(k): v for k, v in finding.values.items()}
-    if len(given) < len(finding.values):
-        raise BadInput("A Clue Type is named twice.")
+    table, given = settings.clue_types, by_clue_type(settings, finding.values)
     values = {k: list(dict.fromkeys(find(v, table[k], k) for v in given[k])) for k in table if k in given}
     if (finding.right is None) == (finding.matches is None):
         raise BadInput("A finding has either right (true or false) or matches (a number).")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -38,6 +39,9 @@ _ALWAYS_STORED = frozenset(
 )
 MAX_LIMITS = 200
 _HOUR = timedelta(hours=1)
+
+S = TypeVar("S", bound="CoreSettings")
+T = TypeVar("T")
 
 
 def _switch(value: Any) -> Any:
@@ -262,7 +266,7 @@ class CoreSettings(Form):
         """A card for each of the Possible Leads in turn, with its title and in the table's spelling."""
         if not self.cards:
             return draft.cards(self.pairs, WRONG if self.decoys == "distinct" else RANDOM)
-        cards = decks.fitted(self.cards, self.clue_types, self.clue_type)
+        cards = decks.fitted(self.cards, self.clue_types, partial(by_clue_type, self))
         return tuple(one for card in cards for one in [card.model_copy(update={"copies": 1})] * card.copies)
 
     @cached_property
@@ -311,9 +315,7 @@ class CoreSettings(Form):
 
     def values(self, named: Mapping[str, str]) -> Values:
         """Values as the table spells and orders them."""
-        kinds = {self.clue_type(kind): value for kind, value in named.items()}
-        if len(kinds) < len(named):
-            raise BadInput("A Clue Type is named twice.")
+        kinds = by_clue_type(self, named)
         return {
             kind: find(kinds[kind], column, kind) for kind, column in self.clue_types.items() if kind in kinds
         }
@@ -349,6 +351,24 @@ class CoreSettings(Form):
     def read(cls, settings: Any) -> Self:
         """Settings from JSON, or `BadInput` that says which is wrong."""
         return checked(cls, settings)
+
+
+def remembered(model: type[S], settings: Json) -> S:
+    """As `read`, for settings that come again and again: in each game of the lab, and with each view."""
+    return cast(S, _read(model, json.dumps(settings, default=str)))
+
+
+@lru_cache(maxsize=32)
+def _read(model: type[CoreSettings], text: str) -> CoreSettings:
+    return model.read(json.loads(text))
+
+
+def by_clue_type(settings: CoreSettings, named: Mapping[str, T]) -> dict[str, T]:
+    """The same things, under Clue Types as the table spells them."""
+    spelt = {settings.clue_type(kind): each for kind, each in named.items()}
+    if len(spelt) < len(named):
+        raise BadInput("A Clue Type is named twice.")
+    return spelt
 
 
 @cache

@@ -13,16 +13,18 @@ from deerstalker.text.names import fold
 
 # With its number and remarks, a title must fit in a label.
 MAX_TITLE = 160
+# Puts a card's picks under Clue Types as the table spells them.
+Respelt = Callable[[dict[str, str]], dict[str, str]]
 
 
-def fitted(cards: Sequence[Card], table: ClueTypes, clue_type: Callable[[str], str]) -> list[Card]:
+def fitted(cards: Sequence[Card], table: ClueTypes, respelt: Respelt) -> list[Card]:
     """These cards as the table spells and orders their Clue Types, each with its title."""
     if sum(card.copies for card in cards) > MAX_CARDS:
         raise BadField.at("cards", f"a deck has at most {MAX_CARDS} cards, counting copies.")
     found, first = [], dict[str, Card]()
     for number, card in enumerate(cards, 1):
         try:
-            card = _spelt(card, table, clue_type)
+            card = _spelt(card, table, respelt)
             like = first.setdefault(fold(card.title or ""), card)
             if (like.kinds, like.says) != (card.kinds, card.says):
                 raise BadInput(
@@ -35,10 +37,8 @@ def fitted(cards: Sequence[Card], table: ClueTypes, clue_type: Callable[[str], s
     return found
 
 
-def _spelt(card: Card, table: ClueTypes, clue_type: Callable[[str], str]) -> Card:
-    picks = {clue_type(kind): pick for kind, pick in card.shows.items()}
-    if len(picks) < len(card.shows):
-        raise BadInput("A Clue Type is named twice.")
+def _spelt(card: Card, table: ClueTypes, respelt: Respelt) -> Card:
+    picks = respelt(card.shows)
     shows = {kind: picks[kind] for kind in table if kind in picks}
     title = card.title or title_of(shows)
     if len(title) > MAX_TITLE:
