@@ -7,6 +7,6 @@ class Drawn:
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        from deerstalker.report.notebook import draw  # only a notebook pays for the templates
+        from deerstalker.report.jupyter import draw  # only Jupyter pays for the templates
 
         return draw(self)

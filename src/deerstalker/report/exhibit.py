@@ -45,3 +45,6 @@ class Exhibit(NamedTuple):
     footnote: str = ""
     chart: Chart | None = None
     block: int = 0  # the block of a literate document that it stands under
+
+    def has_bars(self, column: int) -> bool:
+        return any(row[column].bar is not None for row in self.rows)

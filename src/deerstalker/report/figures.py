@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 from deerstalker.odds import DieRoll, Outcomes, Roll
 from deerstalker.odds.weights.exact import ratios
-from deerstalker.report.outputs import Style, deviation, means, pair_grid
+from deerstalker.report.outputs import Style, deviation, in_view, means, pair_grid
 from deerstalker.results import Output, Report, Sweep
 from deerstalker.text.numbers import Number, exact
 
@@ -28,8 +27,7 @@ def running_chances(output: Output, style: Style) -> Sequence[Number] | None:
         return None
     if isinstance(roll, (DieRoll, Outcomes)):
         output.in_digits()  # these are as long to write, so they are paid for alike
-        step = 1 if style.view == "at-most" else -1
-        return [*ratios([*accumulate(roll.weights[::step])][::step], roll.denominator)]
+        return [*ratios(in_view(roll.weights, style.view), roll.denominator)]
     if isinstance(roll, Roll) and (grid := pair_grid(output.name, roll, style)):
         down, across = (sorted(set(side)) for side in zip(*roll.values, strict=True))
         return [grid.rows[down.index(a)][1 + across.index(b)].exact or Fraction(0) for a, b in roll.values]

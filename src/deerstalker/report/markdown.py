@@ -36,8 +36,7 @@ def render(sections: Sequence[Section]) -> str:
 
 
 def _parts(exhibit: Exhibit) -> list[str]:
-    bars = [any(row[i].bar is not None for row in exhibit.rows) for i in range(len(exhibit.headers))]
-    rules = ["---" if is_bar or not i else "--:" for i, is_bar in enumerate(bars)]
+    rules = ["---" if not i or exhibit.has_bars(i) else "--:" for i in range(len(exhibit.headers))]
     rows = [[*map(escape, exhibit.headers)], rules, *[[*map(_cell, row)] for row in exhibit.rows]]
     return [
         f"**{escape(exhibit.title.strip())}**" if exhibit.title.strip() else "",

@@ -127,6 +127,18 @@ def deviation(roll: DieRoll) -> Fraction:
     return Fraction(isqrt(int(roll.variance() * 10**18)), 10**9)
 
 
+def in_view(weights: Sequence[int], view: str) -> Sequence[int]:
+    """The ways of exactly, at least or at most each result.
+
+    >>> in_view([1, 2, 1], "at-least")
+    [4, 3, 1]
+    """
+    if view == "exactly":
+        return weights
+    step = 1 if view == "at-most" else -1
+    return [*accumulate(weights[::step])][::step]
+
+
 def _exact(number: Number) -> Cell:
     text = fraction(number, _WIDTH)
     return Cell("…", faint=True) if text.startswith("about") else Cell(text)
@@ -184,11 +196,7 @@ def _ends(rows: list[list[Cell]], limit: int) -> list[list[Cell]]:
 
 
 def _outcomes(name: str, outcomes: Outcomes, style: Style) -> Exhibit:
-    weights: Sequence[int] = outcomes.weights
-    if style.view != "exactly":
-        direction = 1 if style.view == "at-most" else -1
-        weights = [*accumulate(weights[::direction])][::direction]
-    chances = [Fraction(ways, outcomes.denominator) for ways in weights]
+    chances = [Fraction(ways, outcomes.denominator) for ways in in_view(outcomes.weights, style.view)]
     rows = _ends(_chance_rows(outcomes.scale.labels, chances, outcomes.denominator, 1), style.rows)
     return _finish(Exhibit(name, ["Result", "", _heading(style.view), "Fraction", "Ways"], rows))
 
@@ -222,10 +230,8 @@ def pair_grid(name: str, roll: Roll, style: Style) -> Exhibit | None:
         return None
     ways = dict(zip(roll.values, roll.weights, strict=True))
     grid = [[ways.get((first, second), 0) for second in across] for first in down]
-    if style.view != "exactly":
-        step = 1 if style.view == "at-most" else -1
-        for _ in range(2):  # along the rows, and then along the columns
-            grid = [*map(list, zip(*[[*accumulate(row[::step])][::step] for row in grid], strict=True))]
+    for _ in range(2):  # along the rows, and then along the columns
+        grid = [*map(list, zip(*[in_view(row, style.view) for row in grid], strict=True))]
     top = max(map(max, grid))
 
     def cell(weight: int, shaded: bool = True) -> Cell:

@@ -104,7 +104,7 @@ def _legend(names: Sequence[str], top: float, width: int) -> list[dict[str, Any]
 
 def _table(exhibit: Exhibit) -> Drawing:
     widths = [
-        180 if any(row[i].bar is not None for row in exhibit.rows)
+        180 if exhibit.has_bars(i)
         else 16 + _LETTER * max(len(_cut(text)) for text in [header, *[row[i].text for row in exhibit.rows]])
         for i, header in enumerate(exhibit.headers)
     ]  # fmt: skip

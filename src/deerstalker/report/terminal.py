@@ -72,10 +72,6 @@ def _draw(exhibit: Exhibit, console: Console, fancy: bool) -> None:
         console.print(Padding(Text(printable(exhibit.footnote), "dim"), (0, 0, 0, _INDENT), expand=False))
 
 
-def _is_bar(exhibit: Exhibit, column: int) -> bool:
-    return any(row[column].bar is not None for row in exhibit.rows)
-
-
 def _width(exhibit: Exhibit, column: int) -> int:
     """The room that a column needs if only its heading may wrap."""
     cells = [
@@ -89,7 +85,7 @@ def _panels(exhibit: Exhibit, width: int) -> list[list[int]]:
     room = width - _INDENT + _GAP - min(_width(exhibit, 0), max(width // 3, 8))
     panels, used = [[0]], 0
     for column in range(1, len(exhibit.headers)):
-        needed = 0 if _is_bar(exhibit, column) else _width(exhibit, column)
+        needed = 0 if exhibit.has_bars(column) else _width(exhibit, column)
         if used and used + needed > room:
             panels, used = [*panels, [0]], 0
         panels[-1].append(column)
@@ -98,7 +94,7 @@ def _panels(exhibit: Exhibit, width: int) -> list[list[int]]:
 
 
 def _table(exhibit: Exhibit, columns: list[int], width: int, fancy: bool) -> Table:
-    bars = [column for column in columns if _is_bar(exhibit, column)]
+    bars = [column for column in columns if exhibit.has_bars(column)]
     taken = sum(
         max(_width(exhibit, c), min(cell_len(exhibit.headers[c]), 20) + _GAP)
         for c in columns
