@@ -21,12 +21,14 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import cycle
 
 import httpx
 import uvicorn
 
 from deerstalker.games import GAMES
+from deerstalker.referee.chores import Rota
 from deerstalker.referee.database import Database, locate
 from deerstalker.referee.service import Referee
 from deerstalker.web.app import create_app
@@ -46,6 +48,17 @@ def eventually(check, seconds=PATIENCE):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
     return answer
+
+
+def attend(referee, timer):
+    """One round of a server's chore, to its end. Whether any game was due."""
+    due, rota = referee.store.due(timer, referee.clock()), Rota(referee, timer)
+    rota()
+    eventually(lambda: not rota.in_hand)
+    return bool(due)
+
+
+meet_deadlines, move_bots = partial(attend, timer="due_at"), partial(attend, timer="bots_at")
 
 
 def refusal(response):

@@ -12,10 +12,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from servers import meet_deadlines
 
 from deerstalker.game import Chance
 from deerstalker.games import GAMES
-from deerstalker.referee import chores
 from deerstalker.referee.courier import Courier
 from deerstalker.referee.database import Database, locate
 from deerstalker.referee.record import publish
@@ -48,7 +48,7 @@ def test_the_old_game_plays_on(referee):
     assert referee.view(game, tokens["Ann"])["last_event_id"] == 54  # one tells of the new rules
     assert Courier(referee, [], str).address(game, tokens["Ann"]) == "json"
     referee.clock = lambda: datetime(2027, 2, 1, tzinfo=UTC)
-    assert chores.meet_deadlines(referee)
+    assert meet_deadlines(referee)
     referee.act(game, tokens["host"], {"type": "end_crime", "reason": "Upgraded"})
     assert len(verify(referee.record(game), GAMES).checked) == 2
 

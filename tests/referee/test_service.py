@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 import pytest
-from servers import GUESS, PATIENCE, eventually
+from servers import GUESS, PATIENCE, eventually, meet_deadlines, move_bots
 
 from deerstalker.errors import Refused
 from deerstalker.game import Chance, Game, addressed_to, commitment, event, stamp
@@ -97,7 +97,7 @@ def test_after_downtime_racing_referees_meet_a_deadline_once(referee):
     with ThreadPoolExecutor(4) as pool:
         referees = list(pool.map(lambda _: referee(days=30), range(4)))  # they race to migrate, too
         made = [referee().create("investigations", "Weeks", ["Ann"], {}) for _ in range(5)]
-        list(pool.map(chores.meet_deadlines, referees))
+        list(pool.map(meet_deadlines, referees))
     assert not referees[0].store.due("due_at", NOON + timedelta(30))
     for game in made:
         later = [e for e in referees[0].events(game.id, None) if e["at"] > stamp(NOON)]
@@ -118,7 +118,7 @@ def test_a_broken_game_holds_up_no_other_and_a_refused_bot_rests(referee, caplog
     running = referee([COIN, broken])
     games = [running.create(kind, kind, [], {}, bots=["Holmes"]) for kind in ("broken", "coin")]
     for _ in range(2):
-        chores.move_bots(running)
+        move_bots(running)
     assert running.view(games[1].id, None)["face"] is not None
     assert running.store.due("bots_at", NOON) == []
     assert caplog.text.count(f"Game {games[0].id} could not be moved on") == 1
@@ -166,12 +166,12 @@ def test_a_game_dated_by_a_fast_clock_goes_on_and_says_so_once(alone, caplog):
     alone.act(made.id, made.tokens["Ann"], {"type": "guess", "values": GUESS})
     alone.now -= timedelta(days=1)
     watch()
-    assert chores.meet_deadlines(alone)  # though nobody has looked
-    assert not chores.meet_deadlines(alone)
-    chores.move_bots(alone)
+    assert meet_deadlines(alone)  # though nobody has looked
+    assert not meet_deadlines(alone)
+    move_bots(alone)
     assert state_of(alone, made).comment_count == 1
     alone.now += timedelta(hours=0.9 / drift.PACE, seconds=1)
-    assert chores.meet_deadlines(alone)
+    assert meet_deadlines(alone)
     alone.act(made.id, made.tokens["Ann"], {"type": "guess", "values": GUESS})
     alone.now += timedelta(days=11)
     view = alone.act(made.id, made.host_token, {"type": "comment", "text": "On time"})

@@ -37,23 +37,6 @@ MAX_UNATTENDED_STEPS = 1000
 _log = logging.getLogger("deerstalker")
 
 
-def meet_deadlines(referee: Referee) -> bool:
-    """Meet all that have come, and say whether there were any."""
-    return _each(referee, "due_at")
-
-
-def move_bots(referee: Referee) -> None:
-    """Give each bot one move, in every game that has changed since its bots last had none."""
-    _each(referee, "bots_at")
-
-
-def _each(referee: Referee, timer: Timer) -> bool:
-    due = referee.store.due(timer, referee.clock())
-    for game_id in due:
-        _attend(referee, timer, game_id)
-    return bool(due)
-
-
 class Rota:
     """Attends to each due game in a thread of its own, so that a slow or locked one delays no other."""
 
@@ -74,7 +57,7 @@ class Rota:
 
     def _work(self, game_id: str) -> None:
         try:
-            _attend(self.referee, self.timer, game_id, TURN_SECONDS)
+            _attend(self.referee, self.timer, game_id)
         except Unavailable:
             time.sleep(REST_SECONDS)
         finally:
@@ -82,11 +65,11 @@ class Rota:
             self._hands.release()
 
 
-def _attend(referee: Referee, timer: Timer, game_id: str, seconds: float = inf) -> None:
+def _attend(referee: Referee, timer: Timer, game_id: str) -> None:
     try:
         with suppress(NotFound):
             if timer == "bots_at":
-                move_bots_of(referee, game_id, seconds)
+                move_bots_of(referee, game_id, TURN_SECONDS)
             else:
                 _meet_deadline(referee, game_id)
     except Exception as error:  # one broken game must not hold up the others

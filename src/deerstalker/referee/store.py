@@ -30,6 +30,7 @@ MAX_LOG_BYTES = 64 << 20
 # A full log has this much more room for changes of link, and as much again for the host to reveal.
 RESERVE_BYTES = 2 << 20
 CACHED_BYTES = 64 << 20
+DUE_AT_A_TIME = 100
 # The longest that a game's bots are ever told to wait.
 RETRY_AFTER = timedelta(minutes=1)
 # The database is healthy if it takes a write as large as a long step, or took any this recently.
@@ -146,13 +147,13 @@ class Store:
         self._forget(log)
         self.database.scrub()
 
-    def due(self, timer: Timer, now: datetime, most: int = 100) -> list[str]:
+    def due(self, timer: Timer, now: datetime) -> list[str]:
         """The games whose deadline has come, or whose bots should look at the table."""
         column = games.c[timer]
         has_come = column <= now.timestamp()
         if timer == "bots_at":  # any later than this was set by a clock that was fast
             has_come |= column > (now + 2 * RETRY_AFTER).timestamp()
-        query = select(games.c.id).where(has_come).order_by(column).limit(most)
+        query = select(games.c.id).where(has_come).order_by(column).limit(DUE_AT_A_TIME)
         return [row[0] for row in self.database.read(query)]
 
     def set_timer(self, game_id: str, timer: Timer, when: datetime | None, head: int | None = None) -> None:
