@@ -6,7 +6,7 @@ import re
 
 from deerstalker.errors import BadInput
 from deerstalker.notation.dialects import DIALECTS, NO_DIALECT, Dialect
-from deerstalker.notation.scanner import Choice, Scanner
+from deerstalker.notation.scanner import Choice, Scanner, inclusive
 from deerstalker.notation.tree import Dice, Explode, Faces, Pool, Reroll
 from deerstalker.odds.explosions import EXPLOSION_DEPTH
 
@@ -171,8 +171,7 @@ class DieModifiers:
                 f"{found[0]} compares the total here. In Roll20 it says which faces explode."
             )
         else:
-            faces = f"{sign.rstrip('=')}={number}"
-            words = {"=": "{}", "<": "{} or less", ">": "{} or more"}[sign[0]].format(number)
+            faces, words = inclusive(sign, number)
             raise self.scanner.disputed(
                 *found.span(),
                 Choice(f"To explode on {words}", f"x{faces}", lambda d: d.sign_counts),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from deerstalker.errors import BadInput
 from deerstalker.notation.dialects import Dialect
 from deerstalker.notation.modifiers import Modifiers
-from deerstalker.notation.scanner import Choice, NotNotation, Scanner
+from deerstalker.notation.scanner import Choice, NotNotation, Scanner, inclusive
 from deerstalker.notation.tree import Arithmetic, Call, Compare, Dice, Node, Pick, Pool, calculate, within
 from deerstalker.odds.checks import MAX_DICE
 
@@ -60,8 +60,7 @@ class Parser(Scanner):
         sign, typed = found["sign"].replace("==", "="), re.compile(r"\d+").match(self.text, found.end())
         if sign == "!=" or not typed or not self._may_count(found, sides):
             return
-        faces = f"{sign.rstrip('=')}={typed[0]}"
-        words = {"=": "{}", "<": "{} or less", ">": "{} or more"}[sign[0]].format(typed[0])
+        faces, words = inclusive(sign, typed[0])
         choices = [Choice(f"To count the dice that show {words}", f"cs{faces}", lambda d: d.sign_counts)]
         if not self.peek(_FAILURES):
             choices.append(

@@ -38,9 +38,9 @@ def roll(tree: Node, random: Random) -> tuple[list[str], int | Fraction | bool]:
     """A line for each throw, and the result. `1→4` is a reroll, `6!` exploded, and brackets are left out."""
     roller = _Roller(random)
     value = roller.value(tree)
-    return roller.steps, bool(value) if type(tree) is Compare else int(
-        value
-    ) if value.denominator == 1 else value
+    if type(tree) is Compare:
+        return roller.steps, bool(value)
+    return roller.steps, int(value) if value.denominator == 1 else value
 
 
 class _Roller:

@@ -23,6 +23,16 @@ class Choice(NamedTuple):
     is_read_by: Callable[[Dialect], object] = lambda _: False
 
 
+def inclusive(sign: str, number: object) -> tuple[str, str]:
+    """A comparison as Roll20 reads it, which takes in the number: how to write that, and how to say it.
+
+    >>> inclusive(">", 5)
+    ('>=5', '5 or more')
+    """
+    beyond = {"=": "", "<": " or less", ">": " or more"}[sign[0]]
+    return f"{sign.rstrip('=')}={number}", f"{number}{beyond}"
+
+
 class Scanner:
     def __init__(self, text: str, dialect: Dialect) -> None:
         self.text, self.dialect, self.at = text, dialect, 0
