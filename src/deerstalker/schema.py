@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
@@ -90,6 +91,13 @@ def checked(model: type[M], data: Any) -> M:
     if within:
         raise BadField.at(key, f"{', '.join(within)}: {message}", joint=", ")
     raise BadField.at(key, message)
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An `object_pairs_hook` for JSON that people write. By itself, `json` keeps a key's last value."""
+    if repeated := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
+        raise BadInput(f"The key {repeated[0][:60]!r} comes twice in one object, and one would be lost.")
+    return dict(pairs)
 
 
 def _keys(model: type[BaseModel]) -> list[str]:

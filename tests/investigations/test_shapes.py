@@ -26,6 +26,18 @@ def test_the_events_of_a_kept_record(name):
     assert [e for step in steps for e in step["events"] if not fits(e, SHAPES[e["type"]])] == []
 
 
+def test_the_events_of_house_rules():
+    table = Table(showing="on", guess_price=1)
+    table.settle()
+    table.do("Ann", "show_lead", target="Bo", investigation=1)
+    for name in ("Ann", None):
+        table.do(HOST, "tell_fact", name=name, fact="true_value", clue_type="Item", reason="Voted")
+    table.do(HOST, "adjust_score", name="Ann", points=1, reason="Voted")
+    table.do("Ann", "buy_guess", values=table.state.crime.values)
+    assert {"lead_shown", "fact_sent", "fact_published", "guess_bought"} <= {e["type"] for e in table.events}
+    assert [e for e in table.events if not fits(e, SHAPES[e["type"]])] == []
+
+
 def test_a_view():
     table = Table(relayed=True)
     table.do(HOST, "open")

@@ -1,7 +1,7 @@
 """Optional rules, each off until a setting switches it on.
 
 To add one, write a subclass of `play.hooks.Idea` in a file of its own here, and put it in `IDEAS`.
-`vague.py` is the shortest example.
+`showing.py` is the shortest example.
 """
 
 from typing import Self

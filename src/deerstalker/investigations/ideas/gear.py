@@ -21,8 +21,9 @@ from deerstalker.investigations.play.state import State
 from deerstalker.investigations.play.turn import Turn
 from deerstalker.investigations.settings import CoreSettings, Count, Rate, Setting
 from deerstalker.investigations.settings.setting import comma_separated
-from deerstalker.investigations.settings.typed import CHANCE, LIST, percentage, span
+from deerstalker.investigations.settings.typed import CHANCE, LIST, span
 from deerstalker.investigations.shapes import Label, Lead, Selected, Shown, Values
+from deerstalker.investigations.shapes.cards import percentage
 from deerstalker.investigations.shapes.events import Found, LeadSent, Named
 from deerstalker.investigations.shapes.views import Need, View, me_in
 from deerstalker.schema import BadField, Name
@@ -357,7 +358,7 @@ class Gear(Idea):
         return MAYBE_FORGED.added(lead | {"values": draws.pick(0, [lead["values"], forged])})
 
     def weigh(self, marks: Json, fits: Any, is_true: bool) -> Any:
-        # Half the time the Lead shows as it is, and half the time any pair shows. Scaled by twice the pairs.
+        # Half the time the Lead is as it was, and otherwise any reading. Scaled by twice the readings.
         return fits * fits.size + 1 if MAYBE_FORGED.on(marks) else fits
 
     def delivered(self, turn: Turn, name: str, selected: Selected, lead: Lead | None) -> None:

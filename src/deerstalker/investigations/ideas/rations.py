@@ -40,8 +40,7 @@ def _buy(turn: Turn, name: str, form: BuyGuess) -> None:
     state = turn.state
     if not (price := cast(RationsSettings, state.settings).guess_price):
         raise Refused("Guesses cannot be bought in this game.")
-    if form.crime_number not in (None, state.crime.number):
-        raise Refused(f"Crime {form.crime_number} is not the one in play, so this Guess was not made.")
+    crime.require_current(state, form.crime_number, ", so this Guess was not made")
     if state.crime.last_call:
         raise Refused("Guesses cannot be bought in a last call.")
     if (score := state.players[name].score) < price:

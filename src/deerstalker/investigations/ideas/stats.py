@@ -21,8 +21,9 @@ from deerstalker.investigations.play.moves import Move
 from deerstalker.investigations.play.state import State
 from deerstalker.investigations.play.turn import Turn
 from deerstalker.investigations.settings import CoreSettings, Count, Setting
-from deerstalker.investigations.settings.typed import percentage, span
+from deerstalker.investigations.settings.typed import span
 from deerstalker.investigations.shapes import Assignment, LabelText, Lead, Selected
+from deerstalker.investigations.shapes.cards import percentage
 from deerstalker.investigations.shapes.events import Configured, Named, OfAnInvestigation
 from deerstalker.investigations.shapes.views import Need, View, me_in
 from deerstalker.text.prose import counted, listed

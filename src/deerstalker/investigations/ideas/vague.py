@@ -12,8 +12,9 @@ from deerstalker.investigations.ideas.gear import is_unaltered
 from deerstalker.investigations.play.hooks import Idea
 from deerstalker.investigations.play.turn import Turn
 from deerstalker.investigations.settings import CoreSettings, Count, Rate, Setting
-from deerstalker.investigations.settings.typed import CHANCE, percentage
+from deerstalker.investigations.settings.typed import CHANCE
 from deerstalker.investigations.shapes import Label, Lead, Selected, Shown
+from deerstalker.investigations.shapes.cards import percentage
 from deerstalker.schema import BadField
 
 VAGUE = "vague"

@@ -95,9 +95,9 @@ def flat(guesses: Array) -> Array:
     return guesses.reshape(-1, guesses.shape[-1])
 
 
-def highest(scores: Array, *, within: float = 1e-9) -> Array:
+def highest(scores: Array) -> Array:
     """Which Guesses tie for the highest score."""
-    return scores >= flat(scores).max(axis=0) - within  # type: ignore[no-any-return]
+    return scores >= flat(scores).max(axis=0) - 1e-9  # type: ignore[no-any-return]
 
 
 def likeliest(weights: Array) -> Array:

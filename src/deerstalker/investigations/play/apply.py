@@ -190,7 +190,7 @@ def _lead_shown(state: State, event: events.LeadSent) -> State:
     return _lead_sent(state, event) if is_new else state
 
 
-def _fact_published(state: State, event: Any) -> State:
+def _fact_published(state: State, event: events.FactPublished) -> State:
     return state.with_crime(public_findings=(*state.crime.public_findings, event["finding"]))
 
 
@@ -229,7 +229,7 @@ def _scored(state: State, name: str, points: str) -> State:
     return state.with_player(name, score=state.players[name].score + Fraction(points))
 
 
-def _score_adjusted(state: State, event: events.ScoreAdjusted) -> State:
+def _score_adjusted(state: State, event: events.Scored) -> State:
     return _scored(state, event["name"], event["points"])
 
 

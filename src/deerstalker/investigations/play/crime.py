@@ -29,6 +29,12 @@ def begin_crime(turn: Turn) -> None:
     turn.tell(NOBODY, "perpetrated", crime_number=number, key=key, crime=crime)
 
 
+def require_current(state: State, number: int | None, upshot: str = "") -> None:
+    """A command may name its Crime, so that one which arrives late is not taken for the next."""
+    if number not in (None, state.crime.number):
+        raise Refused(f"Crime {number} is not the one in play{upshot}.")
+
+
 def cooldown(state: State, name: str) -> timedelta:
     """How long this player waits after a Guess."""
     wait = timedelta(hours=state.settings.guess_cooldown_hours)

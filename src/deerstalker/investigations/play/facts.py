@@ -9,6 +9,7 @@ from pydantic import Field
 from deerstalker.errors import BadInput, Refused
 from deerstalker.game import Json, Rule
 from deerstalker.investigations.draft import matches
+from deerstalker.investigations.play import crime
 from deerstalker.investigations.play.host import Said
 from deerstalker.investigations.play.moves import Timed
 from deerstalker.investigations.play.turn import Turn
@@ -28,8 +29,7 @@ class TellFact(Timed):
 
 
 def _tell_fact(turn: Turn, _: str, form: TellFact) -> None:
-    if form.crime_number not in (None, turn.state.crime.number):
-        raise Refused(f"Crime {form.crime_number} is not the one in play.")
+    crime.require_current(turn.state, form.crime_number)
     name = turn.investigator(form.name) if form.name else None
     ask = _of_a_clue_type if form.fact in ("wrong_value", "true_value") else _of_values
     about, answer = ask(turn, name, form)

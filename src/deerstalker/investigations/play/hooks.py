@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -33,6 +34,10 @@ class Mark:
 
     def on(self, lead: Mapping[str, Any]) -> Any:
         return lead.get(self.key)
+
+    def pattern(self, value: Any) -> str:
+        """A regular expression for every way to write this value."""
+        return "|".join(filter(None, [re.escape(self.words[value]), self.spellings.get(value)]))
 
     def added(self, lead: Lead, value: Any = True) -> Lead:
         return cast(Lead, {**lead, self.key: value})
@@ -155,8 +160,8 @@ class Idea:
     def weigh(self, marks: Json, fits: Any, is_true: bool) -> Any:
         """How likely each Possible Lead was to arrive with these marks, given how `alter` works.
 
-        `fits` is an array of whole numbers over every pair of values that it could have. It starts as 1 where
-        the pair fits the values shown and 0 elsewhere. `is_true` says that it is the one with no decoy.
+        `fits` is an array of whole numbers with a cell for each way that its card could read. A cell is 1
+        if that fits the values shown, and else 0. `is_true` says that the card was made to tell the truth.
         A factor common to all of them can be left out.
         """
         return fits

@@ -107,8 +107,7 @@ def _send_lead(turn: Turn, _: str, form: SendLead) -> None:
 
 
 def _end_crime(turn: Turn, _: str, form: EndCrime) -> None:
-    if form.crime_number not in (None, turn.state.crime.number):
-        raise Refused(f"Crime {form.crime_number} is not the one in play.")
+    crime.require_current(turn.state, form.crime_number)
     turn.announce("crime_called_off", crime_number=turn.state.crime.number, reason=form.reason)
     crime.end_crime(turn, [])
 

@@ -133,8 +133,7 @@ class Resume(Timed):
 
 
 def _guess(turn: Turn, name: str, form: Guess) -> None:
-    if form.crime_number not in (None, turn.state.crime.number):
-        raise Refused(f"Crime {form.crime_number} is not the one in play, so this Guess was not made.")
+    crime.require_current(turn.state, form.crime_number, ", so this Guess was not made")
     crime.answer(turn, name, turn.state.settings.guess(form.values))
 
 

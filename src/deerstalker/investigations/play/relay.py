@@ -122,8 +122,7 @@ def solvers(state: State) -> list[str]:
 def _confirm(turn: Turn, _: str, form: Confirm) -> None:
     state, call = turn.state, turn.state.crime.last_call
     _require_running(state)
-    if form.crime_number not in (None, state.crime.number):
-        raise Refused(f"Crime {form.crime_number} is not the one in play.")
+    crime.require_current(state, form.crime_number)
     if not solvers(state):
         raise Refused("Nobody has solved this Crime.")
     if call and not crime.last_call_is_over(state, state.clock(turn.now)):

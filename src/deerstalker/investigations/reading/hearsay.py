@@ -123,9 +123,8 @@ def _without_heading(text: str, lead: Json) -> str:
 def _without_marks(text: str) -> tuple[str, Json]:
     marks: Json = {}
     for mark in MARKS:
-        for value, words in mark.words.items():
-            spelling = "|".join(filter(None, [re.escape(words), mark.spellings.get(value)]))
-            text, found = re.subn(rf"(?i)[(\[] ?(?:{spelling}) ?[)\]]", "", text)
+        for value in mark.words:
+            text, found = re.subn(rf"(?i)[(\[] ?(?:{mark.pattern(value)}) ?[)\]]", "", text)
             if found and marks.setdefault(mark.key, value) != value:
                 raise BadInput(f"A Lead has one {mark.key} at most.")
     return text, marks

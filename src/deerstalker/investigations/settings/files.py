@@ -7,11 +7,11 @@ import re
 import tomllib
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from deerstalker.errors import BadInput
 from deerstalker.game import Json
 from deerstalker.investigations.settings.core import CoreSettings
+from deerstalker.schema import without_repeats
 from deerstalker.text.files import read_text
 from deerstalker.text.prose import listed
 
@@ -45,21 +45,12 @@ def read_rules(text: str) -> Json:
     body = "\n" * remarks + "\n".join(lines[remarks:])  # an error then names the line as it was written
     is_json = body.lstrip().startswith("{")
     try:
-        rules: Json = json.loads(body, object_pairs_hook=_each_once) if is_json else tomllib.loads(text)
+        rules: Json = json.loads(body, object_pairs_hook=without_repeats) if is_json else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"These rules cannot be read as {'JSON' if is_json else 'TOML'}: {error}.") from None
     if not text.strip():
         raise BadInput("This rules file is empty.")
     return rules
-
-
-def _each_once(pairs: list[tuple[str, Any]]) -> Json:
-    found: Json = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"{key[:60]} is given twice")
-        found[key] = value
-    return found
 
 
 def write_rules(settings: CoreSettings) -> str:

@@ -11,7 +11,7 @@ from deerstalker.errors import BadInput
 from deerstalker.investigations.settings.cells import joined, read_table, split
 from deerstalker.investigations.settings.rows import read_deck
 from deerstalker.investigations.shapes import title_of
-from deerstalker.investigations.shapes.cards import in_words
+from deerstalker.investigations.shapes.cards import in_words, percentage
 from deerstalker.text.prose import counted
 
 _UNITS = {"days": 24.0, "hours": 1.0, "hrs": 1.0, "minutes": 1 / 60, "mins": 1 / 60, "seconds": 1 / 3600}
@@ -48,15 +48,6 @@ def read_span(text: str) -> float:
             raise unreadable
         hours += float(amount.replace(",", ".")) * (size or 0)
     return hours
-
-
-def percentage(rate: Fraction | str) -> str:
-    """
-    >>> percentage("1/4"), percentage("1/3")
-    ('25%', '1/3')
-    """
-    hundredths = Fraction(rate) * 100
-    return f"{hundredths}%" if hundredths.denominator == 1 else str(Fraction(rate))
 
 
 def _read_chance(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
+from deerstalker.investigations.shapes import title_of
 from deerstalker.schema import Form, Name
 from deerstalker.text.numbers import exact
 from deerstalker.text.prose import listed
@@ -92,7 +93,7 @@ def in_words(card: Card | Mapping[str, Any]) -> str:
 
 def _called(card: Card) -> str:
     cards = "card" if card.copies == 1 else "cards"
-    if card.title in (None, " and ".join(card.kinds)):
+    if card.title in (None, title_of(card.kinds)):
         return cards
     if card.copies == 1:
         return card.title
@@ -105,6 +106,13 @@ def _called(card: Card) -> str:
 def _shown(kind: str, pick: str) -> str:
     if pick in (TRUE, RANDOM, WRONG):
         return f"{'the' if pick == TRUE else 'a'} {pick} {kind}"
-    hundredths = Fraction(pick) * 100
-    often = f"{hundredths}%" if hundredths.denominator == 1 else pick
-    return f"{'an' if kind[0].lower() in 'aeio' else 'a'} {kind} that is true {often} of the time"
+    return f"{'an' if kind[0].lower() in 'aeio' else 'a'} {kind} that is true {percentage(pick)} of the time"
+
+
+def percentage(chance: Fraction | str) -> str:
+    """
+    >>> percentage("1/4"), percentage("1/3")
+    ('25%', '1/3')
+    """
+    hundredths = Fraction(chance) * 100
+    return f"{hundredths}%" if hundredths.denominator == 1 else str(Fraction(chance))

@@ -167,8 +167,12 @@ class RuledOn(Named, Reasoned):
     """A ruling of the host's that concerns one Investigator."""
 
 
-class ScoreAdjusted(RuledOn):
+class Scored(Named):
     points: str
+
+
+class ScoreAdjusted(Scored, RuledOn):
+    pass
 
 
 class CooldownAdjusted(RuledOn):
@@ -177,6 +181,21 @@ class CooldownAdjusted(RuledOn):
 
 class WrittenLeadSent(Named):
     text: str
+
+
+class Asked(Reasoned):
+    """What the host had the referee tell."""
+
+    fact: Literal["wrong_value", "true_value", "all_right", "how_many"]
+    about: list[str]
+
+
+class FactSent(Asked, Named):
+    pass
+
+
+class FactPublished(Asked):
+    finding: Finding
 
 
 class CrimeCalledOff(OfACrime, Reasoned):
@@ -216,7 +235,11 @@ SHAPES: dict[str, type] = {
     "closed": Closed,
     "voided": Voided,
     "lead_sent": LeadSent,
+    "lead_shown": LeadSent,
     "found": Found,
+    "fact_sent": FactSent,
+    "fact_published": FactPublished,
+    "guess_bought": Scored,
     "guessed": Guessed,
     "cooled": Named,
     "last_call": LastCalled,

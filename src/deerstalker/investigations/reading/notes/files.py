@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -24,7 +23,7 @@ from deerstalker.investigations.reading.notes.layouts import Line, Table, joined
 from deerstalker.investigations.reading.notes.lines import NEW_CRIME, LineReader
 from deerstalker.investigations.settings.cells import split, unbroken
 from deerstalker.investigations.settings.core import described, for_the_notebook
-from deerstalker.schema import BadField
+from deerstalker.schema import BadField, without_repeats
 from deerstalker.text.files import plain_lines
 from deerstalker.text.names import unknown, words
 from deerstalker.text.prose import plain_spaces
@@ -54,7 +53,7 @@ def read_file(text: str, overrides: Mapping[str, Any] | None = None) -> Evidence
     if not re.match(r'\s*(\{|\[\s*[{\]"])', plain_spaces(text)):
         return read_notes(text, overrides)
     try:
-        data = json.loads(plain_spaces(text), object_pairs_hook=_without_repeats)
+        data = json.loads(plain_spaces(text), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         excerpt, message = text.split("\n")[error.lineno - 1], f"This is not valid JSON. {error.msg}."
         if re.search("[“”]", excerpt):
@@ -65,12 +64,6 @@ def read_file(text: str, overrides: Mapping[str, Any] | None = None) -> Evidence
     except (RecursionError, ValueError):
         raise BadInput("This JSON is nested too deeply, or has too long a number.") from None
     return read_evidence(data, overrides)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    if repeated := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
-        raise BadInput(f"The key {repeated[0][:60]!r} comes twice in one object, and one would be lost.")
-    return dict(pairs)
 
 
 @contextmanager
@@ -182,7 +175,7 @@ def _rules(name: str, text: str) -> list[Any]:
     if not text.startswith(("[", "{")):
         return list(described(Settings)[name].typed.read(text))
     try:
-        rules = json.loads(text, object_pairs_hook=_without_repeats)
+        rules = json.loads(text, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError):
         raise BadInput(f"This is not valid JSON. Keep each of the {name} rules on one line.") from None
     return rules if isinstance(rules, list) else [rules]

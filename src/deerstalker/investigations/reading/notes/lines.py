@@ -67,8 +67,7 @@ _VERDICTS = {"right": True, "all right": True, "both right": True, "true": True,
 
 
 def _spelling(mark: Mark, value: Any) -> tuple[str, Any]:
-    ways = filter(None, [re.escape(mark.words[value]), mark.spellings.get(value)])
-    return "|".join(ways), lambda _: {mark.key: value}
+    return mark.pattern(value), lambda _: {mark.key: value}
 
 
 # What may stand in brackets on a Lead, and the keys that it gives.
@@ -120,7 +119,7 @@ class LineReader:
             self._add("guesses", number, self._guess(line))
         elif self._lists_a_clue_type(line):
             return
-        elif self._may_be_evidence(line) or (own and not self._may_be_a_title(own, line)):
+        elif self._may_be_evidence(line) or (own and not _may_be_a_title(own)):
             try:
                 for lead in _apart(line):
                     self._add_lead(number, own or self.heading, lead)
@@ -157,11 +156,6 @@ class LineReader:
 
     def _may_be_evidence(self, line: str) -> bool:
         return self.phrases.names_something(line) or bool(re.search(r"(?i)[+=>]|,.*,.*,|^lead\b", line))
-
-    @staticmethod
-    def _may_be_a_title(own: Heading, line: str) -> bool:
-        """As "27 May: my notes" is, or "3 players"."""
-        return own.is_date or own.rest[:1] != ":"
 
     def _lists_a_clue_type(self, line: str) -> bool:
         """Whether this is a column of the table, copied out. Any other list of values is refused."""
@@ -330,6 +324,11 @@ class LineReader:
                     f"The Leads on {_lines(numbers)} count as {len(numbers)} different cards that read "
                     "alike. If one Lead was written down twice, keep it once."
                 )
+
+
+def _may_be_a_title(own: Heading) -> bool:
+    """As "27 May: my notes" is, or "3 players"."""
+    return own.is_date or own.rest[:1] != ":"
 
 
 def _apart(line: str) -> list[str]:
