@@ -18,6 +18,11 @@ def test_every_format_tells_the_same_mean(cli, tmp_path):
     assert "<svg" in page.read_text(encoding="utf-8")
 
 
+def test_a_saved_csv_keeps_its_accents_in_a_spreadsheet(cli, tmp_path):
+    cli(*QUICK, "--sweep", "replies=Kühl/Kühl/Warm/Warm/Gelöst,pegs", "--format", "csv", "-o", tmp_path / "a")
+    assert (tmp_path / "a").read_text(encoding="utf-8").startswith("\ufeffreplies,")
+
+
 def test_a_sweep_runs_every_combination(cli):
     sweep = (*QUICK, "--sweep", "players=1,8", "--sweep", "decoys=any,distinct")
     runs = json.loads(cli(*sweep, "--format", "json").stdout)["runs"]

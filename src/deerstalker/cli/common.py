@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import click
@@ -102,6 +102,20 @@ def print_document(text: str | Iterable[str], path: str | None = None) -> None:
             file.writelines(data)
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def deliver(text: str | dict[str, Any], form: str, path: str | None) -> None:
+    """Send out an answer. JSON goes in pieces, because a large table's can run to hundreds of megabytes."""
+    if isinstance(text, dict):
+        print_document(chain(json.JSONEncoder().iterencode(text), "\n"), path)
+    elif form == "text" and path in (None, "-"):
+        click.echo(text, nl=False)
+    elif form == "csv" and path not in (None, "-"):
+        from deerstalker.report.spreadsheet import for_saving
+
+        print_document(for_saving(text), path)
+    else:
+        print_document(text, path)
 
 
 def complain(error: DeerstalkerError) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
+from deerstalker.cli.common import deliver
 from deerstalker.cli.progress import progress
-from deerstalker.cli.scripts import Runner, chosen_format, deliver, remark, result_options
+from deerstalker.cli.scripts import Runner, chosen_format, remark, result_options
 from deerstalker.errors import BadInput
 from deerstalker.notation import DIALECTS
 from deerstalker.odds import DieRoll
@@ -17,6 +18,8 @@ from deerstalker.results import Chance, marked
 from deerstalker.script import Output
 from deerstalker.script.expressions import Reading, evaluate
 
+# Unknown options are let through so that `-d4` and `-1` can be dice. `require_no_options` stops the rest.
+TAKES_DICE = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 dialect_option = click.option(
     "--dialect",
     type=click.Choice([*DIALECTS], case_sensitive=False),
@@ -33,8 +36,7 @@ _UNFINISHED = re.compile(
 _STARTS_ANEW = re.compile(r"(?i)[/!][a-z]|\[\[")
 
 
-# Unknown options are let through so that `-d4` and `-1` can be dice.
-@click.command("odds", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command("odds", context_settings=TAKES_DICE)
 @click.argument("expressions", nargs=-1, required=True)
 @click.option("--at-least", "target", type=int, metavar="N", help="Also give the chance of N or more.")
 @dialect_option
@@ -61,8 +63,7 @@ def command(
       deerstalker odds '/roll 5d10!>9' --dialect roll20
     """
     form = chosen_format(form, path)
-    if unknown := [word for word in expressions if word.startswith("--") or word == "-h"]:
-        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
+    require_no_options(expressions)
     runner = Runner(steps, memory)
     with progress(runner.status):
         readings = [evaluate(typed, runner, dialect, runner.budget) for typed in rejoined(expressions)]
@@ -75,6 +76,11 @@ def command(
     for reading in readings:
         for note in reading.notes:
             remark(f"{reading.output.name}: {note.text}")
+
+
+def require_no_options(words: Sequence[str]) -> None:
+    if unknown := [word for word in words if word.startswith("--") or word == "-h"]:
+        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
 
 
 def rejoined(words: Sequence[str]) -> list[str]:

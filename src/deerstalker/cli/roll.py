@@ -12,10 +12,9 @@ import click
 
 from deerstalker import notation, recipes
 from deerstalker.cli.common import set_option
-from deerstalker.cli.odds import dialect_option, rejoined
-from deerstalker.cli.run import source_of
-from deerstalker.cli.scripts import remark
-from deerstalker.errors import BadInput, DeerstalkerError
+from deerstalker.cli.odds import TAKES_DICE, dialect_option, rejoined, require_no_options
+from deerstalker.cli.scripts import placed_in, remark, source_of
+from deerstalker.errors import BadInput
 from deerstalker.languages import language_of, named_by
 from deerstalker.odds.outcome import label
 from deerstalker.script import Budget, Script
@@ -26,8 +25,7 @@ from deerstalker.text.prose import printable
 MAX_TIMES = 10_000
 
 
-# Unknown options are let through so that `-d4` and `-1` can be dice.
-@click.command("roll", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command("roll", context_settings=TAKES_DICE)
 @click.argument("what", nargs=-1, required=True)
 @click.option("--times", type=click.IntRange(1, MAX_TIMES), default=1, help="How many times to play.")
 @click.option("--seed", type=int, help="A number that makes the same rolls each time.")
@@ -44,8 +42,7 @@ def command(
       deerstalker roll 4d6kh3 --times 6
       deerstalker roll attack.dice --seed 1
     """
-    if unknown := [word for word in what if word.startswith("--") or word == "-h"]:
-        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
+    require_no_options(what)
     random = Random(seed)
     if len(what) == 1 and _is_a_script(what[0]):
         lines = [*_of_a_script(what[0], settings, random, times)]
@@ -82,11 +79,8 @@ def _of_a_script(file: str, settings: dict[str, Any], random: Random, times: int
         raise BadInput("An AnyDice program has odds, but no plays. Use `deerstalker run` for it.")
     budget = Budget()
     budget.way_out = "Use smaller numbers, or play fewer times."
-    try:
+    with placed_in(file):
         rolled = roll(Script(source).with_inputs(settings), random, times, budget)
-    except DeerstalkerError as error:
-        error.file = "standard input" if file == "-" else file
-        raise
     if not rolled.plays:
         raise BadInput(
             "This script has nothing to roll. Call a procedure, as in output(attack(5)), or output a roll."

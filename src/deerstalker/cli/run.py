@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 from collections.abc import Callable
 from math import prod
@@ -11,17 +10,14 @@ from typing import Any
 
 import click
 
-from deerstalker import recipes
-from deerstalker.cli.common import complain, set_option, sweep_option
+from deerstalker.cli.common import complain, deliver, set_option, sweep_option
 from deerstalker.cli.progress import progress
-from deerstalker.cli.scripts import Runner, chosen_format, deliver, remark, result_options
+from deerstalker.cli.scripts import Runner, chosen_format, placed_in, remark, result_options, source_of
 from deerstalker.errors import BadInput, DeerstalkerError
 from deerstalker.languages import LANGUAGES, named_by, read
 from deerstalker.languages.sweeps import sweep
 from deerstalker.results import Sweep
 from deerstalker.script import Report
-from deerstalker.text.files import read_text
-from deerstalker.text.names import did_you_mean
 
 _POLL_S = 0.2
 
@@ -95,37 +91,11 @@ def _work_out(
     file: str, language: str | None, settings: dict[str, Any], axes: dict[str, list[Any]], runner: Runner
 ) -> Report | Sweep:
     source = source_of(file)
-    try:
+    with placed_in(file):
         script = read(source, language or named_by(file))
-        return (
-            sweep(script, axes, settings, runner, runner.memory)
-            if axes
-            else runner(script.with_inputs(settings))
-        )
-    except DeerstalkerError as error:
-        error.file = "standard input" if file == "-" else file
-        raise
-
-
-def source_of(file: str) -> str:
-    if file == "-" or os.path.isfile(file):
-        return read_text(file)
-    if name := recipes.find(file):
-        return recipes.source(name)
-    if not os.path.exists(file):
-        folder = os.path.dirname(file)
-        nearby = (
-            os.listdir(folder or ".")[:1000]
-            if os.access(folder or ".", os.R_OK) and os.path.isdir(folder or ".")
-            else []
-        )
-        names = [name for name in nearby if re.search(r"(?i)\.(any)?dice", name)] + (
-            [] if folder else recipes.names()
-        )
-        raise BadInput(
-            f"There is no file or recipe called {file}.{did_you_mean(os.path.basename(file), names)}"
-        )
-    return read_text(file)
+        if axes:
+            return sweep(script, axes, settings, runner, runner.memory)
+        return runner(script.with_inputs(settings))
 
 
 def _watch(file: str, once: Callable[[], None]) -> None:

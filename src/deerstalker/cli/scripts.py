@@ -1,21 +1,25 @@
-"""What `run` and `odds` share: limits, progress, and the ways to show a result."""
+"""What `run`, `odds` and `roll` share: finding a script, limits, progress, and the ways to show a result."""
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable
-from itertools import chain
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from deerstalker.cli.common import F, format_option, print_document
+from deerstalker import recipes
+from deerstalker.cli.common import F, format_option
+from deerstalker.errors import BadInput, DeerstalkerError
 from deerstalker.languages import Program
 from deerstalker.odds.meter import LIBRARY_STEPS, MEMORY
 from deerstalker.script import Budget, Report
 from deerstalker.script.runtime.budget import STEPS
+from deerstalker.text.files import read_text
+from deerstalker.text.names import did_you_mean
 from deerstalker.text.prose import printable
 
 _ENDINGS = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".svg": "svg"}
@@ -66,6 +70,35 @@ def result_options(command: F) -> F:
     return command
 
 
+def source_of(file: str) -> str:
+    """The text of a file, of a recipe, or of standard input for `-`."""
+    if file != "-" and not os.path.isfile(file):
+        if name := recipes.find(file):
+            return recipes.source(name)
+        if not os.path.exists(file):
+            hint = did_you_mean(os.path.basename(file), _scripts_in(os.path.dirname(file)))
+            raise BadInput(f"There is no file or recipe called {file}.{hint}")
+    return read_text(file)
+
+
+def _scripts_in(folder: str) -> list[str]:
+    try:
+        names = [name for name in os.listdir(folder or ".")[:1000] if re.search(r"(?i)\.(any)?dice", name)]
+    except OSError:
+        names = []
+    return names if folder else names + recipes.names()
+
+
+@contextmanager
+def placed_in(file: str) -> Iterator[None]:
+    """A mistake within this is one in that file."""
+    try:
+        yield
+    except DeerstalkerError as error:
+        error.file = "standard input" if file == "-" else file
+        raise
+
+
 def chosen_format(form: str, path: str | None) -> str:
     """The format that was asked for, or else the one that the output file's name implies."""
     if path and click.get_current_context().get_parameter_source("form") is ParameterSource.DEFAULT:
@@ -108,20 +141,6 @@ class Runner:
         return (
             f"Working: {max(0, budget.steps - budget.left) * 100 // budget.steps}% of the allowed steps taken"
         )
-
-
-def deliver(text: str | dict[str, Any], form: str, path: str | None) -> None:
-    """Send out an answer. JSON goes in pieces, because a large table's can run to hundreds of megabytes."""
-    if isinstance(text, dict):
-        print_document(chain(json.JSONEncoder().iterencode(text), "\n"), path)
-    elif form == "text" and path in (None, "-"):
-        click.echo(text, nl=False)
-    elif form == "csv" and path not in (None, "-"):
-        from deerstalker.report.spreadsheet import for_saving
-
-        print_document(for_saving(text), path)
-    else:
-        print_document(text, path)
 
 
 def remark(text: str) -> None:

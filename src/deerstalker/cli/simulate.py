@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import secrets
 from itertools import product
@@ -13,16 +12,15 @@ from typing import Any
 import click
 
 from deerstalker.cli.common import (
+    deliver,
     format_option,
-    print_document,
-    print_json,
     rules_option,
     set_option,
     sweep_option,
 )
 from deerstalker.cli.progress import progress
 from deerstalker.errors import BadInput
-from deerstalker.investigations import BOTS, Figures, simulate
+from deerstalker.investigations import BOTS, simulate
 from deerstalker.investigations.lab import report, sweeps
 from deerstalker.investigations.lab.plan import Plan
 from deerstalker.investigations.lab.simulation import planned
@@ -112,7 +110,7 @@ def command(
 
     with progress(lambda: f"Played {played[0]:,} of {options['games'] * len(calls):,} games"):
         runs = [(inputs, simulate(**call, progress=count)) for inputs, call in zip(sweep, calls, strict=True)]
-    _print(runs, form, output)
+    deliver(_written(runs, form, bool(output)), form, output)
 
 
 def _plan(call: dict[str, Any]) -> Plan:
@@ -129,16 +127,10 @@ def _require_writable(path: str) -> None:
         raise BadInput(f"{path} cannot be written. Name a file in a folder that you can write to.")
 
 
-def _print(runs: list[tuple[dict[str, Any], Figures]], form: str, output: str | None) -> None:
+def _written(runs: report.Runs, form: str, for_file: bool) -> str | dict[str, Any]:
     if form == "json":
         answers = [{"inputs": report.plain(inputs), **figures.to_dict()} for inputs, figures in runs]
-        answer = {"runs": answers} if runs[0][0] else runs[0][1].to_dict()
-        if output:
-            print_document(json.dumps(answer) + "\n", output)
-        else:
-            print_json(answer)
-    elif form == "text" and not output:
-        click.echo(report.text(runs), nl=False)
-    else:
-        draw = {"csv": report.csv, "html": report.html}.get(form)
-        print_document(draw(runs) if draw else report.text(runs, for_file=True), output)
+        return {"runs": answers} if runs[0][0] else runs[0][1].to_dict()
+    if form == "text":
+        return report.text(runs, for_file)
+    return report.csv(runs) if form == "csv" else report.html(runs)
