@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from typing import Any
-
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -12,6 +9,7 @@ from starlette.types import Scope
 
 from deerstalker.errors import DeerstalkerError, NotYours, Refused
 from deerstalker.referee.errors import BadToken, NotFound, Unavailable
+from deerstalker.web.answers import Answer
 from deerstalker.web.limits import TooLarge, TooMany
 
 # The first that fits is used. Any other mistake is a 422.
@@ -24,15 +22,6 @@ STATUSES = {
     TooMany: 429,
     Unavailable: 503,
 }
-
-
-class Answer(Response):
-    """JSON in ASCII, which holds whatever was typed."""
-
-    media_type = "application/json"
-
-    def render(self, content: Any) -> bytes:
-        return json.dumps(content, separators=(",", ":")).encode()
 
 
 def own_path(scope: Scope) -> str:

@@ -11,9 +11,9 @@ from pydantic import Field
 from deerstalker.game import Json
 from deerstalker.games import GAMES
 from deerstalker.schema import Form, Name, checked
+from deerstalker.web.answers import Answer, saved_as
 from deerstalker.web.api.common import REFUSALS, Body, Token, takes
 from deerstalker.web.calculations import queued
-from deerstalker.web.refusals import Answer
 from deerstalker.web.site import Here
 from deerstalker.web.streams import stream
 
@@ -126,7 +126,7 @@ def read_record(site: Here, id: str, token: Token) -> Response:
 def export_game(site: Here, id: str, token: Token) -> Response:
     """For the host: the record and the host's view, as a file."""
     export = site.referee.export(id, token)
-    return Answer(export, headers={"Content-Disposition": f'attachment; filename="game-{id}.json"'})
+    return Answer(export, headers=saved_as(f"game-{id}.json"))
 
 
 @router.delete("/api/games/{id}", status_code=204)

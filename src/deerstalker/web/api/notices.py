@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from deerstalker.schema import Form, checked
+from deerstalker.web.answers import Answer
 from deerstalker.web.api.common import REFUSALS, Body, Token, takes
-from deerstalker.web.refusals import Answer
 from deerstalker.web.site import Here
 
 router = APIRouter(prefix="/api/games/{id}/notices", tags=["notices"], responses=REFUSALS)

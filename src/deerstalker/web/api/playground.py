@@ -9,9 +9,9 @@ from pydantic import Field, NonNegativeInt
 
 from deerstalker.schema import Form, checked
 from deerstalker.text.files import decode
+from deerstalker.web.answers import Answer
 from deerstalker.web.api.common import Body
 from deerstalker.web.api.odds import Roller, delegate, playground_is_on
-from deerstalker.web.refusals import Answer
 
 router = APIRouter(
     prefix="/api/playground", include_in_schema=False, dependencies=[Depends(playground_is_on)]

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Request, Response
 
 from deerstalker.referee.service import Named
 from deerstalker.schema import Form, Name, checked
+from deerstalker.web.answers import Answer
 from deerstalker.web.api.common import REFUSALS, Body, Token, takes
-from deerstalker.web.refusals import Answer
 from deerstalker.web.site import Here, Site
 
 router = APIRouter(prefix="/api/games/{id}", tags=["seats"], responses=REFUSALS)

@@ -13,12 +13,12 @@ from deerstalker.game import Json
 from deerstalker.referee.seats import THE_HOST
 from deerstalker.referee.service import Named, NewGame
 from deerstalker.schema import BadField, checked
+from deerstalker.web.answers import Answer, saved_as
 from deerstalker.web.pages import cookies, once
 from deerstalker.web.pages.cookies import Held
 from deerstalker.web.pages.frame import Posted, go_to, page
 from deerstalker.web.pages.seats import undelivered_seat
 from deerstalker.web.pages.visit import Visit, Visiting, command_of, pages_of
-from deerstalker.web.refusals import Answer
 from deerstalker.web.site import Here, Site
 from deerstalker.web.streams import stream
 
@@ -72,10 +72,10 @@ def make(
     return site.referee.create(kind, name, players, settings, bots, once.of(request, form))
 
 
-def welcome_host(site: Site, request: Request, made: NewGame, tab: str = "") -> Response:
+def welcome_host(site: Site, request: Request, made: NewGame) -> Response:
     """Seat this browser as the host of a new game, with everyone's links to hand out."""
     seat = Held(made.id, THE_HOST, made.host_token)
-    response = go_to(request, seat.path + (f"&tab={tab}" if tab else ""))
+    response = go_to(request, seat.path)
     cookies.hold(site, request, response, seat)
     cookies.keep_links(site, request, response, made.id, made.invitation_token, *made.tokens.values())
     return response
@@ -119,5 +119,5 @@ async def follow_game(visit: Visiting) -> Response:
 
 @router.get("/games/{id}/record")
 def download_record(visit: Visiting) -> Response:
-    saved = {"Content-Disposition": f'attachment; filename="record-{visit.id}.json"'}
+    saved = saved_as(f"record-{visit.id}.json")
     return Answer(visit.site.referee.record(visit.id), headers=saved)

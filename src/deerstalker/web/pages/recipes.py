@@ -22,6 +22,7 @@ from deerstalker.script.editor.phrasebook import PHRASES
 from deerstalker.script.editor.reference import Entry, entries
 from deerstalker.script.syntax.document import Document
 from deerstalker.text.names import did_you_mean
+from deerstalker.web.answers import saved_as
 from deerstalker.web.pages.frame import page
 
 router = APIRouter(include_in_schema=False)
@@ -74,7 +75,7 @@ def list_recipes(request: Request) -> Response:
 
 @router.get("/recipes/{name}.dice")
 def download_recipe(name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{find(name)}.dice"'}
+    headers = saved_as(f"{find(name)}.dice")
     return Response(recipes.source(name), media_type="text/plain", headers=headers)
 
 

@@ -15,6 +15,7 @@ from deerstalker.errors import BadInput, DeerstalkerError
 from deerstalker.game import Json
 from deerstalker.referee.errors import NotFound
 from deerstalker.text.prose import plain_spaces
+from deerstalker.web.answers import saved_as
 from deerstalker.web.pages.brindlewood import markdown
 from deerstalker.web.pages.brindlewood.odds import assumed_in
 from deerstalker.web.pages.brindlewood.standing import written_over
@@ -109,7 +110,7 @@ def download_campaign(visit: Visiting, secrets: str = "") -> Response:
     if view["kind"] != GAME.kind:
         raise NotFound("Only a Brindlewood table has a campaign.")
     name = f"campaign-{visit.id}{'-secrets' if view['prepared'] else ''}.md"
-    saved = {"Content-Disposition": f'attachment; filename="{name}"'}
+    saved = saved_as(name)
     text = markdown.campaign(view["name"], cast(View, view))
     return Response(text.encode(errors="replace"), media_type="text/markdown", headers=saved)
 

@@ -19,6 +19,7 @@ from deerstalker.investigations.settings.form import PRESETS, SettingsForm
 from deerstalker.text.files import decode
 from deerstalker.text.names import find
 from deerstalker.text.prose import listed
+from deerstalker.web.answers import saved_as
 from deerstalker.web.pages.investigations import deck
 
 SETTINGS = SettingsForm(Settings)
@@ -47,7 +48,7 @@ class Editor:
         try:
             match self.pressed:
                 case "file":
-                    saved = {"Content-Disposition": 'attachment; filename="rules.json"'}
+                    saved = saved_as("rules.json")
                     return Response(files.write_rules(self.proposed()), 200, saved, "application/json")
                 case "add":
                     self._add_card()

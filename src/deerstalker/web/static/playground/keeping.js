@@ -5,7 +5,7 @@ import {make} from "./common.js";
 
 const DRAFTS = "deerstalker.drafts", MOST_LINK_BYTES = 1 << 21;
 
-export function titleOf(source) {
+function titleOf(source) {
   const heading = /^```/m.test(source) && source.match(/^# +(.+)/m)?.[1];
   return (heading || source.trim().split("\n", 1)[0].replace(/^[#\\]+ *| *\\$/g, "") || "Empty").slice(0, 60);
 }
