@@ -353,3 +353,37 @@ def test_dice_that_are_each_rolled_again_match_replaying_every_path(seeds):
     for seed in range(seeds, seeds + 40):
         source = with_rerolls(seed)
         assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+
+
+def with_readings(seed):
+    """Lists that are only asked for numbers, with dice thrown before and after them."""
+    author = Author(seed)
+    author.read = lambda: author.one(
+        *("{s}.count({k})", "{s}.count(2..)", "hits({s}, n)", "best_two({s})", "int({k} in {s})", "sum({s})"),
+        *("(max({s}) if {s} else 0)", "(xs[0] if a > 1 and xs else b)", "(min(ys) if len(ys) * b else 1)"),
+        *(
+            "int(any([f > 2 for f in {s}]))",
+            "xs.count(1) * ys.count(2)",
+            "len([f for f in xs if f > sum(ys)])",
+        ),
+    )
+    author.fresh = lambda: author.one(
+        *("throw(2d2)", "throw(a - 1, d3)", "sorted(throw(2d2), reverse=True)", "[1] + throw(d3)"),
+        *("draw(bag, 1)", "[roll(d2) for _ in range(2)]"),
+    )
+    lines = [author.one("xs = {fresh}"), author.one("ys = {fresh}")]
+    lines += [author.one("b += {read}", "if {read} > 1:\n    {s} = {fresh}", "b += roll(d2)", "xs = [2]")]
+    lines += [author.one("b += 10 * {read}", "b += choose([{read}, 1])", "if {read}:\n    return b")]
+    if seed % 4 == 0:
+        lines = ["for _ in range(a):", indented([lines[0], "ys = [a]", lines[3], "b += roll(d2)"])]
+    end = author.one("return b" if seed % 4 == 0 else "return b + 100 * {read}")
+    return (
+        HELPERS + "def rule(n):\n    a, b, bag = roll(d2), n, deck([1, 2, 2, 3])\n" + indented([*lines, end])
+    )
+
+
+@pytest.mark.parametrize("seeds", range(0, 120, 40))
+def test_numbers_that_are_read_early_match_replaying_every_path(seeds):
+    for seed in range(seeds, seeds + 40):
+        source = with_readings(seed)
+        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source

@@ -31,6 +31,7 @@ class Assembly:
         while (cutter := Cutter(numbers, facts, kinds, bold)).stale or not self._settle(cutter):
             pass
         self.facts, self._cutter, self.places, self.guessed = facts, cutter, cutter.places, cutter.guessed
+        self.reads_early = bool(cutter.readings)
         function = facts.function
         self._unset = cutter.entry.live - {*map(spelt, [*parameters(function), *function.boxed])}
         self._called: list[Block] = []
@@ -129,12 +130,12 @@ class Assembly:
             lines += [f" def $ask{number}($s):", *self._thawing(place, place.reads)]
             lines += [f"  if {name} is $UNSET: del {name}" for name in sorted(place.reads & self._unset)]
             lines.append(f"  return ({place.ask})")
-        needed = onward.live - {place.name}
+        needed = onward.live - {place.name, *place.readings}
         if place.subject and not place.is_last_draw:
             needed = needed - {place.subject} if tame else needed | place.reads
         is_direct = (
             place.verb in ("roll", "choose", "throw")
-            and not place.subject
+            and not (place.subject or place.readings)
             and place.name not in place.live
             and (place.is_tallied or not gives_a_list(place.node))
         )
@@ -142,18 +143,29 @@ class Assembly:
             f" def $go{number}($s, {place.name if is_direct else '$v'}):",
             *self._thawing(place, needed),
         ]
-        if place.name and not is_direct:
+        if place.readings:
+            lines.append(f"  {', '.join(place.readings)}, = $v")
+        elif place.name and not is_direct:
             lines += ["  " + line for line in self._answering(place)]
         self._write(onward, "  ", lines, needed & self._unset)
         ask = f"$ask{number}" if place.reads else f"lambda $s: {place.ask}" if place.ask else "None"
         questions = place.questions[place.verb == "draw" and not place.is_last_draw]
-        if place.is_tallied and place.verb == "draw" and not place.is_last_draw:
-            questions += ", " + place.questions[0]
+        more = (
+            place.questions[0]
+            if place.is_tallied and place.verb == "draw" and not place.is_last_draw
+            else None
+        )
         if place.settled:
             lines += [f" def $narrow{number}($s):", *self._thawing(place, {*place.settled})]
             lines.append(f"  return {place.narrowed}")
-            questions += f", $narrow{number}"
-        return f"({ask}, $go{number}, {questions})"
+            more = f"$narrow{number}"
+        if place.readings:
+            lines += [f" def $read{number}($v):", *["  " + line for line in self._answering(place)]]
+            place.has_plain_readings = all(_is_hashed(self._kind(name)) for name in place.readings)
+            self._write(place.reading, "  ", lines, set())
+            lines.append(f"  return {', '.join(place.readings)},")
+            return f"({ask}, $go{number}, {questions}, {more}, $read{number})"
+        return f"({ask}, $go{number}, {questions}{f', {more}' if more else ''})"
 
     def _answering(self, place: Place) -> list[str]:
         answer, lines = "$v", []

@@ -48,6 +48,9 @@ class Place(Block):
         self.questions = ("None", "None")  # what is asked of its answer, and of every card of its deck
         self.narrowed = ""  # what is asked of a throw once the `settled` variables are known
         self.settled: list[str] = []
+        self.reading = Block()  # what turns each answer into `readings`, which play goes on with instead
+        self.readings: list[str] = []
+        self.has_plain_readings = False  # whether equal ones are sure to be the same
         self.subject = ""  # the variable that holds its deck, or its options
         self.name, self.kind = "", ANY  # the variable that takes the answer
         self.last = number  # for a loop, the last place in it

@@ -15,7 +15,7 @@ from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.lowering import Lowering
 from deerstalker.script.procedures.rerolls import passed_on
 from deerstalker.script.procedures.segments import Segment, segment
-from deerstalker.script.procedures.uses import is_counted
+from deerstalker.script.procedures.uses import assigned, is_counted
 from deerstalker.script.syntax.kinds import (
     NONE,
     SIMPLE,
@@ -25,7 +25,7 @@ from deerstalker.script.syntax.kinds import (
 )
 from deerstalker.script.syntax.listing import at
 from deerstalker.script.syntax.scopes import builtin, is_plain, method_name, plays
-from deerstalker.script.syntax.terms import enclosed
+from deerstalker.script.syntax.terms import Term, enclosed
 
 _ENDINGS = (ast.Return, ast.Break, ast.Continue)
 
@@ -82,6 +82,11 @@ class Cutter(Lowering):
         if not (self.steady and (is_body or self._loops)) or statements[0] in facts.together:
             return None
         return segment(statements, self.function, facts.fixed, facts.changing, is_body)
+
+    def assign(self, names: list[Any], terms: list[Term]) -> None:
+        super().assign(names, terms)
+        if assigned(names[0].parent) and self.is_read_off(names[0], terms[0][1], is_shared=False):
+            self.take_readings(names[0].id)
 
     def Return(self, node: Any) -> None:
         if not node.value:

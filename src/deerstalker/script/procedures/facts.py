@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from deerstalker.script.procedures.guesses import Guesses
+from deerstalker.script.procedures.readings import Readings, readings
 from deerstalker.script.procedures.settled import put_off, unsettled
 from deerstalker.script.procedures.uses import body_of, gives_a_list, is_counted, statement_of
 from deerstalker.script.procedures.views import LOOSE, Trail, View
@@ -39,6 +40,8 @@ class Facts:
         self._views: dict[Any, Any] = {}
         self._orders: dict[Any, list[Any]] = {}
         self._narrowed: dict[Any, tuple[set[str], str] | None] = {}
+        self._readings: dict[Any, Readings | None] = {}
+        self.reads_early = True  # until that goes wrong
         first = next(node for node in function.node.body if plays(node))
         start = first.lineno, first.col_offset
         early = {
@@ -198,6 +201,16 @@ class Facts:
             if not doubtful & names:
                 return None
             names -= doubtful
+
+    def read_off(self, store: Any) -> Readings | None:
+        """What is read off a variable from this assignment on: see `readings`."""
+        if store.scope is not self.function or store.id in self.changing or store.id in self.fixed:
+            return None
+        if store not in self._readings:
+            throws = [self.narrowed(verb) for verb in self.function.verbs if builtin(verb) == "throw"]
+            is_wanted_whole = any(store.id in settled for settled, _ in filter(None, throws))
+            self._readings[store] = None if is_wanted_whole else readings(store, self._view())
+        return self._readings[store] if self.reads_early else None
 
     def _draws(self, deck: Any) -> list[Any]:
         """Every draw from a deck, if nothing else looks at its cards."""

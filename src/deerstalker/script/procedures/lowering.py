@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from deerstalker.errors import ScriptError
-from deerstalker.script.procedures.blocks import DROPPED, Block
+from deerstalker.script.procedures.blocks import DROPPED, Block, Place
 from deerstalker.script.procedures.pen import Pen
 from deerstalker.script.procedures.rerolls import rolls_in
 from deerstalker.script.procedures.segments import Segment
@@ -288,11 +288,20 @@ class Lowering(Pen):
         if variable := self._assigned_to(tally or node):
             place.name = self.target(variable, place.kind)
             self.done.add(variable.parent)
+            if self.is_read_off(variable, place.kind, is_shared=len(self.places) > 1):
+                self._read_each_answer(place, variable.id)
         else:
             self._given(place.name, place.kind)
         self.jump(place.onward)
         self.start(place.onward)
         self.hold(tally or node, place.name)
+
+    def _read_each_answer(self, place: Place, variable: str) -> None:
+        assigned = self.assigned
+        self.start(place.reading)
+        place.readings = self.take_readings(variable)
+        self.start(place)
+        self.assigned = assigned | {*place.readings}
 
 
 def _are_constants(node: Any) -> bool:

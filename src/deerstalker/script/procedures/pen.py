@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -25,7 +26,7 @@ from deerstalker.script.syntax.kinds import (
     entries,
     is_sequence,
 )
-from deerstalker.script.syntax.listing import at
+from deerstalker.script.syntax.listing import at, unplaced
 from deerstalker.script.syntax.scopes import Scope, builtin, plays
 from deerstalker.script.syntax.terms import Term, enclosed, shape_of, spelt
 
@@ -42,6 +43,7 @@ class Pen(Writer):
         self.guessed: list[Any] = []
         self._temporaries: dict[Any, str] = {}
         self.done: set[Any] = set()  # the statements that were nothing but a verb
+        self.readings: dict[str, dict[Any, str]] = {}  # for a variable, the name that each reading is kept in
         self._count = 0
         self._loops: list[tuple[Block, Block] | None] = []  # where continue and break go
         self._branches: list[list[set[str]]] = []
@@ -120,6 +122,30 @@ class Pen(Writer):
         if type(node) not in (ast.Constant, ast.Name) and node not in self.held and not hasattr(node, "dice"):
             self.give(name := self.temporary(), self.term(node))
             self.hold(node, name)
+
+    def is_read_off(self, store: Any, kind: int, is_shared: bool) -> bool:
+        """Whether `take_readings` is to follow this assignment. `is_shared` if many states can share them."""
+        if store.id not in self.readings and self.steady and is_sequence(kind):
+            found = self.facts.read_off(store)
+            if found and (found.wait or is_shared):
+                self.readings[store.id] = dict.fromkeys(found.nodes, "")
+        return store.id in self.readings and store.scope is self.function
+
+    def take_readings(self, variable: str) -> list[str]:
+        """Read everything off a variable, and say which names now hold it."""
+        kept = self.readings[variable]
+        for node in kept:
+            self._temporaries.pop(node, None)
+            self.held.pop(node, None)
+        terms = {node: self.term(node) for node in kept}
+        if not any(kept.values()):  # those that are spelt alike share a name
+            names: dict[str, str] = defaultdict(self.temporary)
+            kept |= {node: names[unplaced(text)] for node, (text, _) in terms.items()}
+        for name, term in (taken := {kept[node]: term for node, term in terms.items()}).items():
+            self.give(name, term)
+        for node, name in kept.items():
+            self.hold(node, name)
+        return [*taken]
 
     def term(self, node: Any) -> Term:
         if node in self._temporaries:
@@ -263,16 +289,18 @@ class Pen(Writer):
         self.start(place)
         self.assigned = set(place.sums)
         self.jump(place.inside)
-        self.assigned = place.stored - place.sums
-        self.jump(after)
         outside = self._loops, self._depth, self._in_graph
         self._loops, self._depth, self._in_graph = [], 0, False
         self.start(place.inside)
         write()
         self._loops, self._depth, self._in_graph = outside
+        place.stored |= {kept for name in found.stored for kept in self.readings.get(name, {}).values()}
         place.onward, place.end = after, self.place("end", node)
         place.last, place.end.only = place.end.number, place.stored
         self.jump(place.end)
+        self.start(place)
+        self.assigned = place.stored - place.sums
+        self.jump(after)
         self.start(place.end)
         self.jump(after)
         self.start(after)

@@ -147,8 +147,20 @@ class Play:
                 raise placed(error, place.node) from None
             self.expect(place, found.kind)
             memory.keep(key, found)
+        if place.readings:
+            found = self._own.answers.get((key,)) or self._read_off(place, found, (key,))
         if not place.reads:
             self._always[place.number] = found
+        return found
+
+    def _read_off(self, place: Place, found: Answers, key: Any) -> Answers:
+        """The readings of some answers, with those that are equal merged."""
+        self.budget.tick(len(found.values) * (30 + place.reading.steps))
+        merged: dict[Any, list[Any]] = {}
+        for readings, ways in zip(map(self.parts[place.number][4], found.values), found.weights, strict=True):
+            likeness = readings if place.has_plain_readings else self.freezer.freeze(readings)
+            merged.setdefault(likeness, [readings, 0])[1] += ways
+        self._own.keep(key, found := Answers(*zip(*merged.values(), strict=True), found.total, found.kind))  # type: ignore[call-arg]
         return found
 
     def _known(self, place: Place, asked: tuple[Any, ...], state: State) -> tuple[Any, ...]:
@@ -160,7 +172,7 @@ class Play:
     def _memory(self, place: Place) -> Memory:
         parts = self.parts[place.number]
         asks = parts[2][0] if type(parts[2]) is tuple else parts[2]
-        is_own = place.end or (asks and asks.__closure__) or len(parts) > 3
+        is_own = place.end or (asks and asks.__closure__) or any(parts[3:4])
         return self._own if is_own else self._shared
 
     def _is_plain(self, place: Place, roll: Any) -> bool:

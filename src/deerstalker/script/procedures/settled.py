@@ -15,7 +15,7 @@ import ast
 from collections.abc import Iterable
 from typing import Any
 
-from deerstalker.script.procedures.uses import assigned, is_rebound, statement_of
+from deerstalker.script.procedures.uses import assigned, is_rebound, place_among, statement_of
 from deerstalker.script.syntax.parser import walk
 from deerstalker.script.syntax.scopes import Scope, builtin
 
@@ -51,7 +51,7 @@ def unsettled(function: Scope, statements: list[Any], holders: set[str], read: s
     places = {statement: at for at, statement in enumerate(statements)}
 
     def where(nodes: Iterable[Any]) -> list[int]:
-        return [_place_among(node, places) for node in nodes]
+        return [place_among(node, places) for node in nodes]
 
     last = 0
     for name in holders:
@@ -69,13 +69,6 @@ def unsettled(function: Scope, statements: list[Any], holders: set[str], read: s
     return {
         name for name in read if name in holders or any(0 <= at < last for at in where(function.stores[name]))
     }
-
-
-def _place_among(node: Any, places: dict[Any, int]) -> int:
-    """The place of the statement that holds `node`, or -1."""
-    while node not in places and hasattr(node, "parent"):
-        node = node.parent
-    return places.get(node, -1)
 
 
 def _is_in_a_loop(node: Any) -> bool:

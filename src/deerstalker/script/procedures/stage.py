@@ -10,11 +10,12 @@ from operator import attrgetter
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from deerstalker.errors import BadInput, ScriptError, TooMuchWork
+from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork
 from deerstalker.odds import Roll
 from deerstalker.odds.checks import a_kind, dice_count
 from deerstalker.odds.outcome import Bool, as_result, in_order
 from deerstalker.odds.pool import Pool, totalled
+from deerstalker.script.explain import MISUSES
 from deerstalker.script.procedures.assembly import Assembly
 from deerstalker.script.procedures.blocks import ENDED, ROLLED
 from deerstalker.script.procedures.facts import Facts
@@ -175,6 +176,11 @@ class Stage:
                     return how(Play(assembly, make, call.given, self.freezer, shared))
                 except Surprise as surprise:
                     self._learn(surprise, assembly, signature)
+                except (DeerstalkerError, *MISUSES) as error:
+                    if isinstance(error, TooMuchWork) or not assembly.reads_early:
+                        raise
+                    facts.reads_early = False
+                    self._compiled.pop(signature, None)
         finally:
             budget.outside, self._depth = before, self._depth - 1
 

@@ -94,3 +94,10 @@ def body_of(statement: Any) -> list[Any]:
     """The statements that `statement` is one of."""
     holder = statement.parent
     return holder.body if statement in holder.body else holder.orelse  # type: ignore[no-any-return]
+
+
+def place_among(node: Any, places: dict[Any, int]) -> int:
+    """The place of the statement that holds `node`, or -1."""
+    while node not in places and hasattr(node, "parent"):
+        node = node.parent
+    return places.get(node, -1)

@@ -17,11 +17,16 @@ from deerstalker.script.syntax.parser import HIDDEN, TOO_DEEP, from_syntax_error
 OURS = "_0_"  # what `$` becomes. A script's name that begins so is respelt
 LISTINGS = "<listings>"  # where a run's globals keep every listing, by its file name
 
+_MARKS = re.compile(r"#\d+:\d+\n")
 _MARK = re.compile(r"#(\d+):(\d+)$")
 
 
 def at(node: Any) -> str:
     return f"#{node.lineno}:{node.col_offset}\n"
+
+
+def unplaced(text: str) -> str:
+    return _MARKS.sub("", text)
 
 
 def respelt(text: str) -> str:
