@@ -12,7 +12,7 @@ ROWS = """
 A file, or standard input | text.files MAX_FILE_BYTES | cli.verify MAX_RECORD_BYTES
 Steps | script.runtime.budget STEPS | odds.meter LIBRARY_STEPS | playground.limits STEPS
 Memory | odds.meter MEMORY | playground.limits PROCESS_BYTES RESULT_BYTES
-States that play can reach | script.procedures.solver STATE_BYTES LIVE_STATE_BYTES
+States that play can reach | script.procedures.graph STATE_BYTES | script.procedures.solver LIVE_STATE_BYTES
 Procedures that call | script.procedures.stage MAX_CALLS_DEEP | script.runtime.decks MAX_CARDS
 `deerstalker roll` | cli.roll MAX_TIMES | script.procedures.once MAX_WATCHED
 A line of [notation] | notation.line MAX_LENGTH | notation.parser MAX_NESTING | notation.rolling MAX_ROLLED

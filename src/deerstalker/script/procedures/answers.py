@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import comb, prod
+from itertools import compress
+from math import comb, gcd, prod
 from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +14,6 @@ from deerstalker.odds.kernels.faces import Group
 from deerstalker.odds.meter import spend
 from deerstalker.odds.outcome import Outcome, in_order
 from deerstalker.odds.pool import Pool, add_up, totalled
-from deerstalker.odds.roll import roll_of
 from deerstalker.odds.weights import tables
 from deerstalker.script.explain import MISUSES
 from deerstalker.script.procedures import throws
@@ -156,6 +156,10 @@ def rolled(asked: Sequence[Any], questions: Questions, freezer: Freezer) -> Answ
     values, weights = roll.values, roll.weights
     if questions.ask and not questions.ends:
         values, weights = _merged(values, weights, questions, freezer)
+        if roll.denominator < SMALL and (common := gcd(*weights)) > 1:  # which long loops would multiply up
+            return Answers(
+                values, [ways // common for ways in weights], roll.denominator // common, _kind(roll)
+            )
     return Answers(values, weights, roll.denominator, _kind(roll))
 
 
@@ -227,8 +231,10 @@ def with_tallies(draws: Answers, questions: Questions, freezer: Freezer) -> Answ
 
 def hand_of(pile: Pile, count: int) -> Sequence[Group]:
     spend(50 + 10 * len(pile[0]), _DRAWING)
-    left = {card: copies for card, copies in zip(*pile, strict=True) if copies}
-    return [Group(roll_of(left or {0: 1}), count, cards=True)]
+    cards, copies = (*compress(*pile),) or (0,), (*filter(None, pile[1]),) or (1,)
+    if {*map(type, cards)} == {int}:
+        return [Group(DieRoll(tables.tidy(cards), copies, sum(copies)), count, cards=True)]  # type: ignore[arg-type]
+    return [Group(Roll(cards, copies, sum(copies)), count, cards=True)]
 
 
 def drawn(pile: Pile, count: int | None, questions: Questions, freezer: Freezer, is_last: bool) -> Answers:

@@ -21,8 +21,8 @@ from deerstalker.odds.pool import Pool, totalled
 from deerstalker.odds.symbol_dice import SymbolRoll
 from deerstalker.script.procedures.answers import groups_of
 from deerstalker.script.procedures.blocks import DROPPED, ENDED, ROLLED, Place
+from deerstalker.script.procedures.graph import Graph, bare, within
 from deerstalker.script.procedures.play import Play, State
-from deerstalker.script.procedures.solver import Graph, bare, within
 from deerstalker.script.procedures.stage import Call, Stage
 from deerstalker.script.runtime.budget import Budget
 from deerstalker.script.runtime.origins import dice_in

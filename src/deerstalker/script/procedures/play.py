@@ -160,7 +160,8 @@ class Play:
         for readings, ways in zip(map(self.parts[place.number][4], found.values), found.weights, strict=True):
             likeness = readings if place.has_plain_readings else self.freezer.freeze(readings)
             merged.setdefault(likeness, [readings, 0])[1] += ways
-        self._own.keep(key, found := Answers(*zip(*merged.values(), strict=True), found.total, found.kind))  # type: ignore[call-arg]
+        values, weights = zip(*merged.values(), strict=True)
+        self._own.keep(key, found := Answers(values, weights, found.total, found.kind))
         return found
 
     def _known(self, place: Place, asked: tuple[Any, ...], state: State) -> tuple[Any, ...]:
@@ -218,7 +219,7 @@ class Play:
         found = (answers.tallied if place.is_tallied else answers.thrown)(
             answers.hand_of(*asked), questions, freezer
         )
-        return found._replace(values=[(value,) for value in found.values])
+        return Answers([*zip(found.values)], *found[1:])
 
 
 def placed(error: DeerstalkerError, node: Any) -> DeerstalkerError:

@@ -12,24 +12,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from math import gcd
-from typing import Any, NoReturn
+from typing import Any
 
-from deerstalker.errors import BadInput, DiceError, TooMuchWork
-from deerstalker.odds.kernels.choices import Chooser
-from deerstalker.odds.kernels.flow import Flow, NoEnd, Row
+from deerstalker.errors import DiceError
+from deerstalker.odds.kernels.flow import Row
 from deerstalker.odds.meter import arithmetic
-from deerstalker.odds.outcome import TRUE, Bool, Outcome, written
 from deerstalker.odds.roll import roll_of
 from deerstalker.script.procedures.blocks import ENDED, ROLLED, Place
-from deerstalker.script.procedures.play import REMEMBERED, Play, State, placed
-from deerstalker.script.procedures.wording import described, growing, too_many
+from deerstalker.script.procedures.graph import Graph, Numbering
+from deerstalker.script.procedures.play import REMEMBERED, Play, State
+from deerstalker.script.procedures.wording import too_many
 
-STATE_BYTES = 2500  # allowed for each state of a graph
 LIVE_STATE_BYTES = 400  # allowed for each state that weight is being pushed through
 
 _DOING = "playing this procedure"
-_IN_A_LOOP = -1  # the number of a state that is another, with the turns that its loops have left
-_NOWHERE: Row = ((), (), 0)
 
 
 def solve(play: Play) -> Any:
@@ -57,18 +53,6 @@ def _reduced(ends: dict[State, int], play: Play) -> dict[State, int]:
     play.budget.spend(arithmetic(3, bits, bits) + arithmetic(len(ends), bits, bits // 8), _DOING)
     common = gcd(*ends.values())
     return ends if common == 1 else {state: ways // common for state, ways in ends.items()}
-
-
-class Numbering(dict[State, int]):
-    """Gives each new state the next number, which is much quicker to look up than the state is."""
-
-    def __init__(self) -> None:
-        self.states: list[State] = []
-
-    def __missing__(self, state: State) -> int:
-        number = self[state] = len(self)
-        self.states.append(state)
-        return number
 
 
 class Stream:
@@ -193,145 +177,3 @@ class Stream:
         for state, ways in zip(states, weights):
             table = waiting[state[0]]
             table[state] = table.get(state, 0) + ways
-
-
-class Graph:
-    """Every state that can be reached from `starts` without leaving the places from `first` up to `stop`."""
-
-    def __init__(self, play: Play, starts: list[State], first: int, stop: int) -> None:
-        self._play, self._first, self._stop = play, first, stop
-        self._numbers = Numbering()
-        self.states, self._roots = self._numbers.states, [*map(self._numbers.__getitem__, starts)]
-        self.rows: list[Row] = []
-        self.aims: dict[int, int] = {}
-        self._turns: dict[Any, list[Any]] = {}  # what is left of some turns at each place
-        self._known: dict[State, Any] = {}
-        self._order: list[list[int]] | None = None
-        try:
-            self._explore()
-            self._numbers.clear()  # whose memory the solving needs
-        except TooMuchWork as error:
-            if len(self.states) > 1000 and not error.line:
-                error.message += growing(play, [*map(bare, self.states)])
-            raise
-
-    def _explore(self) -> None:
-        play, states, rows, first, stop = self._play, self.states, self.rows, self._first, self._stop
-        plain = {
-            place.number for place in play.places[max(first, ROLLED + 1) : stop] if place.verb not in _SPECIAL
-        }
-        number_of, row, checked = self._numbers.__getitem__, play.row, 4096
-        for state in states:
-            if state[0] in plain:
-                targets, weights, total = row(state)
-            elif state[0] == _IN_A_LOOP or first <= state[0] < stop:
-                targets, weights, total = self._special(state)
-            else:
-                rows.append(_NOWHERE)
-                continue
-            rows.append(([*map(number_of, targets)], weights, total))
-            if len(states) > checked:
-                checked += checked // 4
-                self._limit()
-
-    def _limit(self) -> None:
-        budget, states = self._play.budget, self.states
-        moves = sum([len(targets) for targets, _, _ in self.rows])
-        if len(states) * (STATE_BYTES + 8 * _size(states[-1])) + 50 * moves > budget.memory:
-            too_many(self._play, [*map(bare, states)], "play can reach more than {:,} states")
-
-    def _special(self, node: State) -> Row:
-        """The row of a choice, or of a state that enters a `for` or is inside one."""
-        turns, state = node[1:] if node[0] == _IN_A_LOOP else ((), node)
-        play, places = self._play, self._play.places
-        verb = places[state[0]].verb if state[0] != ROLLED else ""
-        row: Any
-        if verb == "for" and not places[state[0]].adds_to:
-            row, turns = ([state[2]], (1,), 1), (*turns, state[1])
-        elif verb == "turn":
-            row, turns = ([play.turn(state, turns[-1] > 0)], (1,), 1), (*turns[:-1], turns[-1] - 1)
-        elif (row := self._known.get(state)) is None:
-            row = self._options(state) if verb == "choose" else play.row(state)
-            if turns:
-                self._known[state] = row
-        if verb == "choose":
-            self.aims[len(self.rows)] = row[2]
-            row = row[0], (), 0
-        if not turns:
-            return row  # type: ignore[no-any-return]
-        play.budget.tick(40 + 10 * len(row[0]))
-        if (left := self._turns.get(turns)) is None:
-            left = self._turns[turns] = [turns[: place.depth] if place else () for place in places]
-        return [(_IN_A_LOOP, left[to[0]], to) if left[to[0]] else to for to in row[0]], row[1], row[2]
-
-    def _options(self, state: State) -> Row:
-        _, targets, aim = self._play.options(state)
-        return [*dict.fromkeys(targets)], (), aim
-
-    def choose(self) -> dict[State, State]:
-        """Leave each choice with only its best option. The result is where each leads."""
-        states, rows = self.states, self.rows
-        chooser = Chooser(rows, self.aims, self._play.budget)
-        worth = {
-            at: (_worth(state[1], self._play), 1) for at, state in enumerate(states) if state[0] == ENDED
-        }
-        try:
-            chooser.solve(0, worth)
-        except NoEnd as trap:
-            self._never_ends(trap.state, ", however it is played")
-        self.rows = rows = chooser.played()
-        self._order = chooser.order
-        return {states[at]: states[rows[at][0][0]] for at in chooser.best}
-
-    def follow(self, weights: list[int]) -> tuple[dict[State, int], int]:
-        """Where these weights at the starts come out, and by how much they have all been scaled up."""
-        flow = Flow(0, self._play.budget)
-        flow.weights.update(enumerate(weights))
-        try:
-            flow.follow(self.rows, self._roots, self._order)
-        except NoEnd as trap:
-            self._never_ends(trap.state, "")
-        return {self.states[at]: ways for at, ways in flow.weights.items()}, flow.denominator
-
-    def _never_ends(self, at: int, how: str) -> NoReturn:
-        state = bare(self.states[at])
-        place = self._play.places[state[0]]
-        loops = [
-            p
-            for p in self._play.places[ROLLED + 1 :]
-            if p.verb == "while" and p.number <= place.number <= p.last
-        ]
-        error = DiceError(
-            f"Play might never end{how}: {described(self._play, state)}this loop can go round for ever "
-            "with no way out. Give it one, or write `for turn in range(30):` in place of the while."
-        )
-        raise placed(error, (loops or [place])[-1].node)
-
-
-_SPECIAL = ("for", "turn", "choose")
-
-
-def within(state: State, turns: tuple[int, ...]) -> State:
-    return (_IN_A_LOOP, turns, state) if turns else state
-
-
-def bare(node: State) -> State:
-    return node[2] if node[0] == _IN_A_LOOP else node
-
-
-def _size(state: State) -> int:
-    parts = list(state)
-    for part in parts:
-        if type(part) is tuple:
-            parts += part
-    return len(parts) + sum([part.bit_length() >> 6 for part in parts if type(part) is int])
-
-
-def _worth(result: Outcome, play: Play) -> int:
-    if type(result) is int or type(result) is Bool:
-        return result if type(result) is int else int(result is TRUE)
-    error = BadInput(
-        f"choose makes the mean of the result as high or as low as it can, but this procedure can return "
-        f"{written(result)[:60]}, which has no mean. Return a number, or True or False."
-    )
-    raise placed(error, next(place.node for place in play.assembly.places if place.verb == "choose"))

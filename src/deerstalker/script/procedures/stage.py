@@ -24,7 +24,7 @@ from deerstalker.script.procedures.rerolls import as_one_die, rethrown
 from deerstalker.script.procedures.solver import solve
 from deerstalker.script.procedures.states import UNSET, Freezer, Held, contents
 from deerstalker.script.runtime.budget import Budget
-from deerstalker.script.runtime.containers import iterable, listed
+from deerstalker.script.runtime.containers import listed
 from deerstalker.script.runtime.decks import Deck, Pile
 from deerstalker.script.runtime.values import FLOATS
 from deerstalker.script.syntax.compiler import Program, patiently
@@ -67,6 +67,7 @@ class Stage:
         self._shared: dict[Any, Memory] = defaultdict(Memory)
         self._timid: set[Any] = set()
         self._rolls: dict[Any, Roll] = {}
+        self._results: dict[int, Held] = {}  # those, by id, which need not be compared to be told apart
         self._worlds: dict[Any, int] = {}  # a number for each set of top-level values that has been read
         self._settled: dict[int, tuple[int, dict[int, Any]]] = {}  # those, while no top-level line can run
         self._running: set[Any] = set()
@@ -155,6 +156,7 @@ class Stage:
             raise
         finally:
             self._running.remove(call.key)
+        self._results[id(roll)] = Held(roll)
         self.budget.make(0, 500 + len(roll.weights) * (40 + roll.denominator.bit_length() // 8) >> 4)
         return roll  # type: ignore[no-any-return]
 
@@ -213,6 +215,8 @@ class Stage:
         """The state in which play has returned `value`."""
         if type(value) is int or type(value) is Bool:
             return ENDED, value
+        if held := self._results.get(id(value)):
+            return ROLLED, held
         if isinstance(value, (Roll, Pool)):
             return ROLLED, self.freezer.held(totalled(value))
         if value is None:
@@ -291,7 +295,6 @@ _HELPERS = hidden(
         },
         "Deck": Deck,
         "UNSET": UNSET,
-        "iterable": iterable,
         "rethrown": rethrown,
         "as_one_die": as_one_die,
         "one_die": lambda pool: pool.groups[0].die,

@@ -8,17 +8,22 @@ from functools import reduce, wraps
 from typing import Any
 
 from deerstalker import odds
+from deerstalker.odds.meter import active
 from deerstalker.results import Amount, marked
 from deerstalker.script.runtime import containers, decks, formatting, mistakes, operators, standard, verbs
 from deerstalker.script.runtime.methods import method
 from deerstalker.script.runtime.origins import Typed, origin
 from deerstalker.script.runtime.values import FALSE, FLOATS, NUMBERS, TRUE
+from deerstalker.script.syntax.kinds import SMALL
 from deerstalker.script.syntax.parser import HIDDEN
 
 
 @wraps(odds.sum)
 def _sum(value: Any) -> Any:
     kinds = set(map(type, value)) if type(value) in (list, tuple) else set()
+    if kinds == {int} and min(value) > -SMALL and max(value) < SMALL:
+        active.get().tick(2 * len(value))
+        return sum(value)
     if kinds & FLOATS and kinds <= NUMBERS:  # so that a sum of chances is still known for one
         return reduce(operators.add, value)
     if type(value) is odds.DieRoll and type(origin(value)) is Typed:
@@ -142,6 +147,7 @@ _HELPERS: dict[str, Any] = {
     "affirm": operators.affirm,
     "invert": operators.invert,
     "listed": containers.listed,
+    "iterable": containers.iterable,
     "each": containers.each,
     "changeable": containers.changeable,
     "unpacked": containers.unpacked,

@@ -6,6 +6,7 @@ from array import array
 from typing import Any
 
 from deerstalker.script.runtime.census import gathered
+from deerstalker.script.runtime.methods import method
 from deerstalker.script.syntax.kinds import SHORT, SMALL, Surprise, join, kind_of
 
 
@@ -42,6 +43,13 @@ def holds_ints(value: Any, container: Any) -> bool:
     return True
 
 
+def remove(entries: list[Any], value: Any) -> None:
+    try:
+        entries.remove(value)
+    except ValueError:
+        method(entries, "remove")(value)  # which says what is missing
+
+
 def chained(value: Any, *links: Any) -> Any:
     """A long chain of operators or methods, one stretch at a time."""
     for link in links:
@@ -70,7 +78,10 @@ _PYTHONS = (
 )
 NATIVES: dict[str, Any] = {
     **{f"_{own.__name__}": own for own in _PYTHONS},
-    **{helper.__name__: helper for helper in (small, short, gathered, expect, holds_ints, chained, Surprise)},
+    **{
+        helper.__name__: helper
+        for helper in (small, short, gathered, expect, holds_ints, remove, chained, Surprise)
+    },
     "_list_append": list.append,
     "_list_count": list.count,
     "_tuple_count": tuple.count,

@@ -161,6 +161,9 @@ class Calls(Terms):
         if listed and name == "count" and (terms[0][1] <= SIMPLE or terms[0][1] == WIDE):
             self.steps += _PASS
             return f"$_{'list' if shape(kind) == LIST else 'tuple'}_count({holder}, {terms[0][0]})", INT
+        if listed and name == "remove" and shape(kind) == LIST and terms[0][1] <= SIMPLE:
+            self.steps += 2 * _PASS
+            return f"{at(node)}$remove({holder}, {terms[0][0]})", ANY
         if name in CHANGERS and name not in _TAKING_OUT and (shape(kind) == LIST or kind >= LISTS):
             adds_one = name == "append" and len(terms) == 1 and is_plain(node)
             text, more = self.kept(terms[0]) if adds_one else ("", ANY)
@@ -190,6 +193,8 @@ class Calls(Terms):
             )
         if fits:
             return f"{at(loop.iter)}$paid({text}, {steps})"
+        if self.steady and parts is None and not may_leave:  # so nothing can change it meanwhile
+            return f"{at(loop.iter)}$paid({text if kind >= LISTS else f'$iterable({text})'}, {steps})"
         return f"{at(loop.iter)}$each({text}, {steps}, {may_leave}, {parts})"
 
     def _clauses(self, node: Any) -> tuple[str, Term, int]:
@@ -211,11 +216,9 @@ class Calls(Terms):
             text, steps = f" for {target} in {self.turns(clause, source, steps)}{tests}{text}", before
         self.steps = max(steps, outside)
         source = heads[0][1] if len(heads) == 1 else ("", ANY)
-        return (
-            text,
-            result,
-            SHORT if _is_few(source) else LONG_LOOP if self.typed and source[1] == RANGE else 0,
-        )
+        is_plainly_paid = self.steady and len(heads) == 1 and shape_of(node.generators[0].target) is None
+        is_bounded = is_plainly_paid or (self.typed and source[1] == RANGE)
+        return text, result, SHORT if _is_few(source) else LONG_LOOP if is_bounded else 0
 
     def ListComp(self, node: Any) -> Term:
         clauses, result, few = self._clauses(node)

@@ -278,6 +278,12 @@ class Terms:
             creeps = op is not ast.Mult and b.isdigit() and len(b) < 7
             return f"({a} {_SIGNS[op]} {b})", one if creeps else WIDE
         self.steps += 3
+        if one in INTS and other <= SIMPLE and other & INT and op in (ast.Add, ast.Sub) and b.isidentifier():
+            # A card that may be a number or a word. The helper is there to refuse the word.
+            return (
+                f"({a} {_SIGNS[op]} ({b} if $_type({b}) is $_int else {at(node)}${OPERATORS[op]}(0, {b})))",
+                WIDE,
+            )
         if op is ast.Add and self.typed and is_sequence(one) and shape(one) == shape(other):
             self.steps += 20
             return f"$short({a} + {b})", one | other
