@@ -253,3 +253,15 @@ def test_a_long_chain_runs(chain, value):
     assert run(f'a = 2\noutput("x", {chain})')["x"] == value
     played = f'def f():\n    a = roll(d1) + 1\n    return int(2 * ({chain}))\noutput("x", f().mean())'
     assert run(played)["x"] == 2 * value
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "times"),
+    [("y[", "]", 190), ("int(1 < ", ")", 190), ("[i for i in [", "]][0]", 90), ("lambda: ", "", 400)],
+)
+def test_what_python_can_nest_runs_and_keeps_its_lines(before, after, times):
+    calls = "" if after else "()" * times
+    source = f'y = [0]\nx = {before * times}CORE{after * times}\noutput("x", x{calls})'
+    assert run(source.replace("CORE", "0"))["x"] == 0
+    with pytest.raises(DeerstalkerError, match=r"line 2: .*zero"):
+        run(source.replace("CORE", "1 // 0"))

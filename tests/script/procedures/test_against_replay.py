@@ -360,7 +360,7 @@ def with_readings(seed):
     author = Author(seed)
     author.read = lambda: author.one(
         *("{s}.count({k})", "{s}.count(2..)", "hits({s}, n)", "best_two({s})", "int({k} in {s})", "sum({s})"),
-        *("(max({s}) if {s} else 0)", "(xs[0] if a > 1 and xs else b)", "(min(ys) if len(ys) * b else 1)"),
+        *("(max(xs) if xs else 0)", "(xs[0] if a > 1 and xs else b)", "(min(ys) if len(ys) * b else 1)"),
         *(
             "int(any([f > 2 for f in {s}]))",
             "xs.count(1) * ys.count(2)",

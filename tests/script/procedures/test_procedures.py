@@ -33,6 +33,8 @@ HALVES = {1: F(1, 2), 2: F(1, 2)}
         ),
         ("x = roll(d4)\nrequire(x < 3)\nreturn x", HALVES),
         ("bag = deck({1: 1, 2: 1})\ndraw(bag)\nreturn bag.count(1) + len(bag) * int(3 not in bag)", HALVES),
+        ("bag = deck([1, 2])\nx = draw(bag)\ndraw(bag)\nreturn x + len(draw(bag, 0)) + len(bag)", HALVES),
+        ("xs = throw(n - 2, d6)\nx = roll(d2)\nreturn max(xs) if x > 2 else x", HALVES),
         ("bag = deck([1, 2])\nsame = bag\nreturn draw(bag) + draw(same)", {3: 1}),
         ("for _ in range(3):\n    bag = deck([1, 2])\n    x = draw(bag)\nreturn x", HALVES),
         ("a = []\nb = [a, a]\nroll(d2)\nb[0].append(roll(d2))\nreturn b[1][0]", HALVES),

@@ -233,7 +233,7 @@ def hand_of(pile: Pile, count: int) -> Sequence[Group]:
     spend(50 + 10 * len(pile[0]), _DRAWING)
     cards, copies = (*compress(*pile),) or (0,), (*filter(None, pile[1]),) or (1,)
     if {*map(type, cards)} == {int}:
-        return [Group(DieRoll(tables.tidy(cards), copies, sum(copies)), count, cards=True)]  # type: ignore[arg-type]
+        return [Group(DieRoll(tables.tidy(cards), copies, sum(copies)), count, cards=True)]
     return [Group(Roll(cards, copies, sum(copies)), count, cards=True)]
 
 

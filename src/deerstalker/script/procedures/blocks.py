@@ -57,6 +57,7 @@ class Place(Block):
         self.enter: Place | None = None  # for a turn, the way into its loop
         self.variables: list[str] = []  # what each part of a state holds
         self.is_bundled = False  # whether its last part holds several
+        self.is_shared: bool | None = None  # whether all calls can share its questions, once that is known
         self.is_last_draw = False
         self.is_tallied = False  # whether its answer is a tally of the faces, in place of their list
         # For a segment: its first block, its end, the variables that it changes, and those that it adds to.

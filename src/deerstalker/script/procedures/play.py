@@ -30,6 +30,7 @@ class Memory:
     def __init__(self) -> None:
         self.questions: dict[Any, Questions] = {}
         self.answers: dict[Any, Answers] = {}
+        self.always: dict[int, Answers] = {}  # where a place is asked the same in every state
         self._held = 0
 
     def keep(self, key: Any, found: Answers) -> None:
@@ -56,8 +57,8 @@ class Play:
         self.start = make(kept.append, *given)
         self.parts = kept[0]
         self._own, self._shared = Memory(), shared
-        self._always: dict[int, Answers] = {}  # where a place is asked the same in every state
-        self._offers: dict[int, tuple[list[Any], int]] = {}  # and where a choice is
+        self._always = dict(shared.always)
+        self._offers: dict[int, tuple[list[Any], int]] = {}  # where a choice is the same in every state
         self._sums: dict[tuple[int, int], DieRoll] = {}
 
     def row(self, state: State) -> Row:
@@ -151,6 +152,8 @@ class Play:
             found = self._own.answers.get((key,)) or self._read_off(place, found, (key,))
         if not place.reads:
             self._always[place.number] = found
+            if memory is self._shared and not any(map(_reads_arguments, self.parts[place.number][::4])):
+                memory.always[place.number] = found
         return found
 
     def _read_off(self, place: Place, found: Answers, key: Any) -> Answers:
@@ -171,10 +174,11 @@ class Play:
         return known if UNSET not in known and answers.are_many(answers.groups_of(asked)) else ()
 
     def _memory(self, place: Place) -> Memory:
-        parts = self.parts[place.number]
-        asks = parts[2][0] if type(parts[2]) is tuple else parts[2]
-        is_own = place.end or (asks and asks.__closure__) or any(parts[3:4])
-        return self._own if is_own else self._shared
+        if place.is_shared is None:
+            asks, *more = self.parts[place.number][2:4]
+            asks = asks[0] if type(asks) is tuple else asks
+            place.is_shared = not (place.end or _reads_arguments(asks) or any(more))
+        return self._shared if place.is_shared else self._own
 
     def _is_plain(self, place: Place, roll: Any) -> bool:
         """Whether a roll's own results are the answers."""
@@ -220,6 +224,10 @@ class Play:
             answers.hand_of(*asked), questions, freezer
         )
         return Answers([*zip(found.values)], *found[1:])
+
+
+def _reads_arguments(part: Any) -> bool:
+    return bool(part and part.__closure__)
 
 
 def placed(error: DeerstalkerError, node: Any) -> DeerstalkerError:

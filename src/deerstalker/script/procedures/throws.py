@@ -10,9 +10,11 @@ if their highest `top` or lowest `bottom` faces do. Here only the sixes of two d
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import combinations_with_replacement, compress, repeat
 from math import comb
+from operator import mul
 from typing import Any, TypeAlias
 
 from deerstalker.odds import DicePool, DieRoll, Hand
@@ -27,6 +29,7 @@ Throw: TypeAlias = tuple[Outcome, ...]
 Throws: TypeAlias = tuple[list[Throw], list[int]]
 Lot: TypeAlias = tuple[Outcome, int, int]  # a face, its weight or number of cards, and its code
 
+_FEW = 1000  # hands
 _DOING = "listing the throws that differ"
 _INSTEAD = (
     "A throw that is only counted, summed or asked for its highest few is never listed, "
@@ -97,6 +100,11 @@ def alike(lots: Sequence[Lot]) -> list[Lot]:
 
 def every(lots: Sequence[Lot], size: int, cards: bool, bits: int) -> Throws:
     """Every sorted throw of `size` dice, or hand of `size` cards."""
+    if not size:
+        return [()], [1]
+    if cards and len(lots) * size < 200 and (most := comb(size + len(lots) - 1, size)) < _FEW:
+        _pay(most * (1 + len(lots) // 4), size, bits, most)
+        return _few_hands(lots, size)
     count = _how_many(lots, size, cards)
     _pay(count * (1 + len(lots) // (size + 1)), size, bits, count)
     tables: list[Throws] = [([()], [1]), *[([], [])] * size]  # by size, of the faces passed so far
@@ -121,10 +129,27 @@ def every(lots: Sequence[Lot], size: int, cards: bool, bits: int) -> Throws:
     return tables[size]
 
 
+def _few_hands(lots: Sequence[Lot], size: int) -> Throws:
+    """What is left of a deck has mostly the same cards from state to state, and only the ways differ."""
+    hands, columns = _any_hands(tuple([card for card, _, _ in lots]), size)
+    weights: Iterable[int] = repeat(1, len(hands))
+    for (_, copies, _), column in zip(lots, columns, strict=True):
+        weights = map(mul, weights, map(comb, repeat(copies), column))
+    weights = [*weights]
+    return [*compress(hands, weights)], [*filter(None, weights)]
+
+
+@lru_cache(maxsize=64)
+def _any_hands(cards: tuple[Outcome, ...], size: int) -> tuple[list[Throw], list[list[int]]]:
+    """The hands that endless copies of these cards would give, and how often each card is in each."""
+    hands = [*combinations_with_replacement(cards, size)]
+    return hands, [[*map(tuple.count, hands, repeat(card))] for card in cards]
+
+
 def _how_many(lots: Sequence[Lot], size: int, cards: bool) -> int:
     spend(5 * len(lots) * size, _DOING, 0, _INSTEAD)
     most = comb(size + len(lots) - 1, size) if min(size, len(lots)) < 100 else 10**30
-    if not cards or most < 1000:
+    if not cards:
         return most
     hands = [1] + [0] * size
     for _, copies, _ in lots:

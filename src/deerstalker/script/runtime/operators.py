@@ -86,8 +86,9 @@ def add(a: Any, b: Any) -> Any:
 def add_in_place(a: Any, b: Any) -> Any:
     if type(a) is not list:
         return add(a, b)
-    more = listed(b)
-    active.get().hold(len(a) + len(more))
+    budget, more = active.get(), b if type(b) is list else listed(b)
+    budget.tick(2 * len(more))
+    budget.hold(len(a) + len(more))
     changeable(a).extend(more)
     return a
 

@@ -226,7 +226,7 @@ class Calls(Terms):
         made = self.listing(kind)
         if few == SHORT:
             return f"[{text}{clauses}]", made
-        listed = _gathered(text, clauses, few if kind <= SIMPLE else 0)
+        listed = _gathered(text, clauses, few if kind < RANGE else 0)
         return (f"$short({listed})", made) if shape(made) == LIST else (listed, made)
 
     GeneratorExp = ListComp  # no lazy iterator is ever a script's value

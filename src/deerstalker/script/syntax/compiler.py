@@ -31,7 +31,7 @@ from deerstalker.script.syntax.terms import OPERATORS, Term, enclosed, shape_of,
 T = TypeVar("T")
 
 _IN_PLACE = {ast.Add: "add_in_place", ast.BitOr: "or_in_place"}
-_FRAMES = 4000  # enough to write any tree that Python's parser can read
+_FRAMES = 10_000  # enough to write any tree that Python's parser can read
 
 
 class Program:
@@ -221,6 +221,7 @@ class Writer(Calls):
         """A writer for the body of a function."""
         inner = Writer(self.numbers)
         inner.indent, inner.held, inner.steps = self.indent + " ", self.held, 4
+        inner._nesting = self._nesting
         return inner
 
     def Lambda(self, node: Any) -> Term:

@@ -6,6 +6,7 @@ stands in the script. The compiler writes its own names with a `$`, which no scr
 
 from __future__ import annotations
 
+import ast
 import re
 import warnings
 from types import CodeType, FrameType
@@ -17,6 +18,7 @@ from deerstalker.script.syntax.parser import HIDDEN, TOO_DEEP, from_syntax_error
 OURS = "_0_"  # what `$` becomes. A script's name that begins so is respelt
 LISTINGS = "<listings>"  # where a run's globals keep every listing, by its file name
 
+_OPEN, _CLOSE = "\x02", "\x03"  # no listing has these otherwise, since its strings are escaped
 _MARKS = re.compile(r"#\d+:\d+\n")
 _MARK = re.compile(r"#(\d+):(\d+)$")
 
@@ -38,6 +40,39 @@ def hidden(names: dict[str, Any]) -> dict[str, Any]:
     return {OURS + name.removeprefix(HIDDEN): value for name, value in names.items()}
 
 
+def apart(text: str) -> str:
+    """An expression that Python's parser is to read by itself, since it takes only 200 brackets at once."""
+    return f"({_OPEN}{text}{_CLOSE})"
+
+
+def _spliced(text: str) -> ast.Module:
+    """The tree of a listing that has parts `apart`, with every line where it was."""
+    parts: dict[str, ast.expr] = {}
+    unclosed, line = [""], 0
+    for at, piece in enumerate(re.split(f"([{_OPEN}{_CLOSE}])", text)):
+        if piece == _OPEN:
+            unclosed.append("")
+        elif piece == _CLOSE:
+            lines = (inner := unclosed.pop()).count("\n")
+            tree = ast.increment_lineno(ast.parse(f"({inner})", mode="eval"), line - lines)
+            parts[name := f"{OURS}part{at}"] = _filled(tree, parts).body
+            unclosed[-1] += name + "\n" * lines
+        else:
+            unclosed[-1] += piece
+            line += piece.count("\n")
+    return _filled(ast.parse(unclosed[0]), parts)  # type: ignore[no-any-return]
+
+
+def _filled(tree: Any, parts: dict[str, ast.expr]) -> Any:
+    def whole(node: Any) -> Any:
+        return parts.pop(node.id, node) if type(node) is ast.Name else node
+
+    for node in [*ast.walk(tree)]:
+        for field, value in ast.iter_fields(node):
+            setattr(node, field, [*map(whole, value)] if type(value) is list else whole(value))
+    return tree
+
+
 class Listing:
     def __init__(self, lines: list[str], title: str) -> None:
         self.text, self.filename = respelt("\n".join(lines)), f"<dice script {title}>"
@@ -45,7 +80,8 @@ class Listing:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                self.code: CodeType = compile(self.text, self.filename, "exec", dont_inherit=True)
+                source = _spliced(self.text) if _OPEN in self.text else self.text
+                self.code: CodeType = compile(source, self.filename, "exec", dont_inherit=True)
         except SyntaxError as error:
             problem = from_syntax_error(error)
             problem.line, problem.column = self.place(error.lineno or 1)

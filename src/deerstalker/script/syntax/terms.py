@@ -35,7 +35,7 @@ from deerstalker.script.syntax.kinds import (
     kind_of,
     shape,
 )
-from deerstalker.script.syntax.listing import OURS, at
+from deerstalker.script.syntax.listing import OURS, apart, at
 from deerstalker.script.syntax.scopes import Scope
 
 Term: TypeAlias = tuple[str, int]  # Python's text, and the kind of its value
@@ -55,6 +55,8 @@ _SIGNS = {
 INTS = (INT, WIDE)
 _LONG_SUM = 1000  # characters of arithmetic on INTs, whose result cannot then be very large
 _LONG_CHAIN = 25  # Python's parser takes only so many brackets, one inside another
+_DEEP = 30  # expressions, one inside another, at which one is set apart
+_SHALLOW = (ast.Name, ast.Constant, ast.Starred)
 
 
 def spelt(name: str) -> str:
@@ -121,7 +123,8 @@ class Terms:
         is_long = self._nesting > _LONG_CHAIN and len(self._links(node)) > _LONG_CHAIN
         term = self._chained(node) if is_long else getattr(self, type(node).__name__)(node)
         self._nesting -= 1
-        return term
+        is_deep = self._nesting % _DEEP == _DEEP - 1 and type(node) not in _SHALLOW
+        return (apart(term[0]), term[1]) if is_deep else term
 
     def _links(self, node: Any) -> list[Any]:
         """`node`, the expression that it works on, the one that that works on, and so on."""
