@@ -22,6 +22,7 @@ from measure import peak_mb
 from workloads import GROWTH, GUARDS, HARD, HEADLINE, WORKLOADS
 
 LIBRARIES = ("deerstalker", "icepool", "dyce", "scripts")
+COMMAND = (sys.executable, "-m", "deerstalker")
 REPEATS, SLOW_S, GIVE_UP_S = 5, 2, 60
 
 
@@ -133,7 +134,7 @@ def growth():
 def start_up():
     # pip compiled icepool's bytecode, but leaves that of an editable install to be written on first use.
     compileall.compile_dir(Path(find_spec("deerstalker").origin).parent, quiet=1)
-    ours = [Path(sys.executable).with_name("deerstalker"), "run", "theorize", "--format", "json"]
+    ours = [*COMMAND, "run", "theorize", "--format", "json"]
     seconds = ([], [])
     for _ in range(30):
         for command, times in zip((ours, [sys.executable, "-c", "import icepool"]), seconds, strict=True):
@@ -142,7 +143,7 @@ def start_up():
             times.append(time.perf_counter() - start)
     run, peer = (1000 * median(times) for times in seconds)
     print(f"`run theorize --format json` takes {run:.0f} ms: {run / peer:.2f} times `import icepool`.")
-    command = [ours[0], "odds", "1000d6", "--format", "json"]
+    command = [*COMMAND, "odds", "1000d6", "--format", "json"]
     _, _, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     print(f"`odds 1000d6 --format json` peaks at {peak_mb(usage):.0f} MB.")
 
@@ -165,4 +166,5 @@ def main():
             part()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -105,8 +105,7 @@ def main():
     rounds = [(timed(loop, seed), timed(lab, seed)) for seed in range(1, ROUNDS + 1)]
     ratio = median(theirs[1] / ours[1] for theirs, ours in rounds)
     for name, runs in zip(("numpy loop", "lab"), zip(*rounds, strict=True), strict=True):
-        days, speed = fmean(days[0] for days, _ in runs), GAMES / median(seconds for _, seconds in runs)
-        print(f"{name:<16}{speed:>8,.0f} games/s   mean {days:.3f} days")
+        print(f"{name:<16}{GAMES / median(seconds for _, seconds in runs):>8,.0f} games/s")
     print(f"{'lab, real rules':<16}{rate(100, real_rules=True):>8,.0f} games/s")
     print(f"The lab is {ratio:.1f} times as fast as the loop.")
     cards = [{"shows": card.shows} for card in Settings().deck]
@@ -114,8 +113,9 @@ def main():
     print("Vague Leads and a last call: {:,.0f} games/s, and {:,.0f} on the real rules.".format(*advised))
     print(f"The fast path is {advised[0] / advised[1]:.0f} times as fast there.")
     print(f"Held: {megabytes_held(1000):.2f} MB for 1,000 games, {megabytes_held(10_000):.2f} for 10,000.")
-    agree = all(abs(a[0] - b[0]) < 4 * hypot(a[1], b[1]) for (a, _), (b, _) in rounds)
-    return 0 if ratio >= 3 and agree and advised[0] >= 20 * advised[1] else 1
+    apart = max(abs(a[0] - b[0]) / hypot(a[1], b[1]) for (a, _), (b, _) in rounds)
+    print(f"In mean days, the lab and the loop differ by at most {apart:.1f} standard errors.")
+    return 0 if ratio >= 3 and apart < 4 and advised[0] >= 20 * advised[1] else 1
 
 
 if __name__ == "__main__":

@@ -71,9 +71,19 @@ def by_listing(evidence):
     return [chances.sum(axis=tuple(set(range(chances.ndim)) - {axis})) for axis in range(chances.ndim)]
 
 
-def milliseconds(work, evidence):
+def milliseconds(evidence):
+    """Until the chances are known, and until everything is. One notebook gives both, so neither is warm."""
     start = time.process_time()
-    work(evidence)
+    book = deduce(evidence)
+    assert book.marginals
+    chances = time.process_time()
+    book.to_dict()
+    return 1000 * (chances - start), 1000 * (time.process_time() - start)
+
+
+def listing_milliseconds(evidence):
+    start = time.process_time()
+    by_listing(evidence)
     return 1000 * (time.process_time() - start)
 
 
@@ -107,13 +117,12 @@ def main():
             print("  {}: {:.2f} s, {:.0f} MB".format(name, *map(max, zip(*runs, strict=True))))
     print(f"\n{'Median ms':<40}{'chances':>9}{'listing':>9}{'everything':>12}")
     for name, dealt in hands.items():
-        works = (lambda e: deduce(e).marginals, by_listing, lambda e: deduce(e).to_dict())
-        times = [median(milliseconds(work, evidence) for evidence in dealt) for work in works]
-        print(f"{name:<40}{times[0]:>9.1f}{times[1]:>9.1f}{times[2]:>12.1f}")
+        chances, everything = map(median, zip(*map(milliseconds, dealt), strict=True))
+        print(f"{name:<40}{chances:>9.1f}{median(map(listing_milliseconds, dealt)):>9.1f}{everything:>12.1f}")
         for row, listed in zip(deduce(dealt[0]).marginals.values(), by_listing(dealt[0]), strict=True):
             assert np.allclose(np.array(list(row.values()), float), listed)
     largest = hand(LARGEST, 3, 0, 0)
-    print(f"{'16 x 100, 3 Leads':<58}{milliseconds(lambda e: deduce(e).to_dict(), largest):>12.1f}")
+    print(f"{'16 x 100, 3 Leads':<58}{milliseconds(largest)[1]:>12.1f}")
 
 
 if __name__ == "__main__":

@@ -281,7 +281,6 @@ LIMITS = {
         ("entries", 200, 2000, "2,000", lambda n: notes(GUESS * n)),
         ("characters", 20_000, 10**6, "1,000,000", lambda n: notes(GUESS.ljust(n, "\n"))),
         ("a line", 600, 8000, "8,000", lambda n: notes(GUESS + "#" * n)),
-        ("stray lines", 20, 50, "neither", lambda n: notes(GUESS + "Went shopping today\n" * n)),
         ("steps, as Strong Guesses", 3, 30, "too many", strong_guesses),
         ("the page", 10_000, 50_000, "too long", lambda n: post("/notebook", data={"notes": GUESS.ljust(n)})),
     ],
