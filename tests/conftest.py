@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -59,6 +60,15 @@ def database(request, tmp_path):
     """The URL of an empty database of each kind."""
     sqlite = request.param == "sqlite"
     return f"sqlite:///{tmp_path / 'games.sqlite'}" if sqlite else request.getfixturevalue("postgres")()
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files are the web's. With those begun first, the processes finish together."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/web/"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what is loaded by now stays to the end, and each full collection would walk all of it
 
 
 @pytest.hookimpl(wrapper=True)

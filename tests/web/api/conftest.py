@@ -2,7 +2,8 @@ import pytest
 from servers import Client, Process
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+# Not for the session: the last servers would go on polling their database to the end of the run.
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def api(request, tmp_path_factory):
     """The real command: one process on SQLite, and two that take turns on PostgreSQL."""
     folder = tmp_path_factory.mktemp(request.param)
