@@ -28,7 +28,6 @@ CHANGES = {
     "guess_cooldown_hours=96": {"guess_cooldown_hours": 96},
     "min_open_hours=12": {"min_open_hours": 12},
     "min_open_hours=72": {"min_open_hours": 72},
-    "on_solve=last_call": {"on_solve": "last_call"},
     "lead_types: all six pairs": {"lead_types": EVERY_PAIR},
     "clue_types: 8 values each": {"clue_types": {k: [f"{k} {n}" for n in range(8)] for k in DRAFT}},
     "gear_rate=1/4": {"gear_rate": "1/4"},
@@ -43,6 +42,10 @@ CHANGES = {
     "vague_rate=1, vague_width=3": {"vague_rate": 1, "vague_width": 3},
     "vague_rate=1, Leads shared": {"vague_rate": 1, "sharing": True},
     "vague_rate=1, vague_width=3, Leads shared": {"vague_rate": 1, "vague_width": 3, "sharing": True},
+}
+# A last call comes once the Crime is solved, so of the figures above it changes only the ties.
+LAST_CALLS = {
+    "on_solve=last_call": {"on_solve": "last_call"},
     "advised for 4": ADVISED | {"vague_rate": "1/2"},
     "advised for 8": ADVISED | {"vague_rate": 1, "vague_width": 3},
 }
@@ -95,6 +98,9 @@ def main(words):
     print("| Change | Days, 4 | Ties | Upsets | Days, 8 | Ties | Upsets |")
     for name in filter(wanted, CHANGES):
         print(f"| {name} | {' | '.join(describe(row(name, players)) for players in (4, 8))} |", flush=True)
+    for name in filter(wanted, LAST_CALLS):
+        ties = (run(players, LAST_CALLS[name]).ties.mean for players in (4, 8))
+        print("Ties among 4 and 8, {}: {:.0%} and {:.0%}".format(name, *ties), flush=True)
     if wanted("stats"):
         spreads = [(2, 0, 0), (0, 2, 0), (0, 0, 2)]
         wins = run(3, {"stat_points": 2}, spreads=spreads).wins_by_seat
