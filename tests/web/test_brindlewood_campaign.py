@@ -26,6 +26,10 @@ def hidden_fields(page, holding):
 def test_a_reveal_a_whole_sheet_and_a_new_maven(server, visit):
     table = opened(server)
     keeper, ann = (visit(link(table, who), viewport=NARROW) for who in ("host", "Ann"))
+    for width in (390, 320):
+        keeper.set_viewport_size(NARROW | {"width": width})
+        rows = keeper.locator("nav a").evaluate_all("links => links.map((link) => link.offsetTop)")
+        assert len(set(rows)) == 2  # the site's and the table's
     keeper.get_by_role("link", name="Prep").click()
     keeper.get_by_label("Your list").fill("• A wet glove\n\n• Hemlock")
     keeper.get_by_role("button", name="Keep them secret").click()
