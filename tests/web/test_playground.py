@@ -124,10 +124,11 @@ def test_a_slow_answer_never_overwrites_a_newer_one(server, visit):
     )
     with page.expect_request(lambda request: request.url.endswith("/report") and "slow" in request.post_data):
         script(page).fill('output("slow", 1)')
-    script(page).fill('output("quick", 2)')
+    script(page).fill('output("quick", 2)\noutput("long", d20)')
     expect(row(page, "quick")).to_be_visible()
     held[0].fulfill(json={"html": "slow", "printed": ""})
     page.get_by_label("Fraction").check()
+    expect(page.locator("#report").get_by_text("1/20").first).to_be_visible()  # its table was folded
     expect(page.locator("#report")).not_to_contain_text("slow")
 
 

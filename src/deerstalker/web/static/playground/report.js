@@ -10,7 +10,7 @@ const phone = matchMedia("(max-width: 34rem)");
 const [report, message, printed, overlay, bare, views] =
   ["report", "message", "printed", "overlay", "bare", "views"].map((id) => document.getElementById(id));
 const pane = report.closest(".odds"), scroller = report.parentElement;
-let revealing = false, retry;
+let revealing = false, hadFractions = false, retry;
 let charted = false;  // until there is a chart, a phone can use the report that came with the page
 
 /** What to ask the server, for the script and the view as they stand. */
@@ -61,7 +61,7 @@ function present(asked, answer) {
   complain(answer.problem);
   printed.hidden = !answer.printed;
   printed.lastChild.textContent = answer.printed;
-  if (!answer.problem) draw(answer);
+  if (!answer.problem) draw(answer, asked);
 }
 
 phone.addEventListener("change", () => charted && run());
@@ -83,11 +83,14 @@ function complain(problem) {
   message.replaceChildren(problem.message, link);
 }
 
-function draw({html, empty, literate, rolls = 0}) {
+function draw({html, empty, literate, rolls = 0}, {fractions}) {
   const folds = [...report.querySelectorAll("details")].map(({open}) => open);
   report.innerHTML = html;  // the server has sanitised it, and the page's policy runs no script in it
   const fresh = report.querySelectorAll("details");
   if (fresh.length === folds.length) fresh.forEach((details, i) => { details.open = folds[i]; });
+  // A chart has no fractions, so whoever asks for them is shown its table.
+  if (fractions && !hadFractions) report.querySelectorAll("figure details").forEach((details) => { details.open = true; });
+  hadFractions = fractions;
   if (empty) report.append(make("p", {className: "empty"}, 'No results yet. Add a line such as output("two dice", 2d6).'));
   [overlay.hidden, bare.hidden] = [rolls < 2, !literate];
   if (revealing) showResults();
