@@ -13,10 +13,12 @@ from playwright.sync_api import expect
 from deerstalker.games import GAMES
 from deerstalker.investigations import Settings, deduce
 from deerstalker.investigations.settings.files import SHIPPED, open_rules
+from deerstalker.investigations.settings.form import PRESETS
 from deerstalker.referee.verifier import verify
 from deerstalker.web.pages.investigations import trying
 
 server = people.server
+SLOW = {"guess_cooldown_hours": 96, "on_solve": "last_call"}
 ALIBIS = "3 Alibis: it was not a wrong Suspect"
 
 
@@ -91,7 +93,7 @@ def test_a_host_adds_alibis_in_mid_game_and_a_notebook_counts_one(server, visit)
 def test_bots_try_a_rules_file_and_nothing_is_saved(server, visit, tmp_path):
     table = {"Who": ["A", "B", "C"], "How": ["D", "E", "F"]}
     game = server.game(["Ann", "Bo"], clue_types=table)
-    before, host = game.view(), visit(link(game, "host"))
+    before, host = game.view(), visit(link(game, "host"), expected=["ERR_FAILED"])
     host.get_by_text("Change the rules").click()
     host.get_by_label("The reason, if").fill("Proposal 7")
     rules = {"clue_types": table, "guess_cooldown_hours": 240}
@@ -100,6 +102,10 @@ def test_bots_try_a_rules_file_and_nothing_is_saved(server, visit, tmp_path):
         tap(host, "Open a file")
     chooser.value.set_files(path)
     expect(host.get_by_label("Wait between Guesses")).to_have_value("10 days")
+    host.route("**/settings*", lambda route: (route.fetch(), route.abort()), times=1)  # its reply is lost
+    tap(host, "Try these rules")
+    expect(host.locator("#trial .passing")).to_contain_text("Press the button again")
+    host.wait_for_timeout(400)  # or it would be half of a double tap
     tap(host, "Try these rules")
     expect(host.locator("#verdict")).to_contain_text("With the proposed rules, a Crime takes longer")
     expect(host.get_by_label("The reason, if")).to_have_value("Proposal 7")
@@ -111,11 +117,13 @@ def test_bots_try_a_rules_file_and_nothing_is_saved(server, visit, tmp_path):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_rules_fill_either_form_without_scripts(server, person, name):
-    wanted, game = Settings.read(open_rules(name)), server.game(points_to_win=7, replies="a, b, c, d, e")
-    for form in (person.get(f"{server.url}/investigations/new"), rules_form(person, game)):
-        page = press(person, form, "shipped", _shipped=name)
+    game = server.game(points_to_win=7, replies="a, b, c, d, e", **SLOW)
+    new, evening = person.get(f"{server.url}/investigations/new"), {"preset": "evening"}
+    for form, typed, pace in ((new, evening, PRESETS["evening"]), (rules_form(person, game), {}, SLOW)):
+        page = press(person, form, "shipped", _shipped=name, **typed)
         assert "The form now holds these rules" in page.text
-        assert Settings.read(press(person, page, "file").json()).shown == wanted.shown
+        wanted = Settings.read(open_rules(name) | ({} if name == "draft" else pace))
+        assert Settings.read(press(person, page, "file", **typed).json()).shown == wanted.shown
 
 
 def test_the_usual_deck_follows_the_table_until_a_row_is_changed(server, person):

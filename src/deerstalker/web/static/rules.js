@@ -2,7 +2,7 @@
 // itself on. The server does each thing just as it does without scripts, and its answer is copied into the form.
 import {morph} from "./morph.js";
 
-const PAUSE_MS = 350, BUSY_MS = 2000, MAX_FILE_BYTES = 200000;
+const PAUSE_MS = 350, BUSY_MS = 2000, PATIENCE_MS = 20000, MAX_FILE_BYTES = 200000;
 const theForm = () => document.getElementById("deck")?.form;
 const parts = (within) => [...within.querySelectorAll("[data-part]")];
 // `edits` tells whether an answer is still about what the form holds.
@@ -48,14 +48,16 @@ async function request(does, part, extra = {}) {
   for (const [name, value] of Object.entries({...extra, _do: does})) body.set(name, value);
   let answer;
   try {
-    const response = await fetch(form.getAttribute("action") ?? "", {method: "POST", body, headers: {"X-Live": "1"}});
+    const signal = AbortSignal.timeout(PATIENCE_MS);  // every later press waits behind this one
+    const response = await fetch(form.getAttribute("action") ?? "", {method: "POST", body, headers: {"X-Live": "1"}, signal});
     if (response.headers.has("Content-Disposition")) {
       const href = URL.createObjectURL(await response.blob());
       return Object.assign(document.createElement("a"), {href, download: "rules.json"}).click();
     }
     answer = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
-    return tell(part, "The server did not answer. What you typed is still here.");
+    const then = does === "try" ? "Press the button again to carry on." : "What you typed is still here.";
+    return tell(part, `The server did not answer. ${then}`);
   }
   if (!parts(answer).length) return tell(part, answer.querySelector("[role=alert]")?.textContent ?? "Try again shortly.");
   if (asked !== edits) return request(does, part, extra);

@@ -6,7 +6,7 @@ A button names its work in `_do`. The form is all the state there is, so it need
 from __future__ import annotations
 
 from base64 import b64decode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from fastapi import Response
@@ -23,6 +23,8 @@ from deerstalker.web.answers import saved_as
 from deerstalker.web.pages.investigations import deck
 
 SETTINGS = SettingsForm(Settings)
+# Ready-made rules leave these alone, unless they are a pace: Alibis must not slow an evening's game.
+PACE = {key for preset in PRESETS.values() for key in preset}
 
 
 class Editor:
@@ -59,7 +61,7 @@ class Editor:
                     self._add_limit(self.pressed)
                 case "shipped":
                     name = find(self.typed.get("_shipped", ""), files.SHIPPED, "set of rules")
-                    self._open(files.SHIPPED[name].read_text("utf-8"))
+                    self._open(files.SHIPPED[name].read_text("utf-8"), () if name in PRESETS else PACE)
                 case "open":
                     self._open(self._file())
         except DeerstalkerError as error:
@@ -110,9 +112,10 @@ class Editor:
             raise BadInput(f"A rules file may have {files.MAX_RULES_BYTES:,} bytes at most.")
         return decode(data, "That file")
 
-    def _open(self, text: str) -> None:
+    def _open(self, text: str, kept: Collection[str] = ()) -> None:
         opened, typed = Settings.read(files.read_rules(text)), dict[str, str]()
-        for key, setting in SETTINGS.fields.items():
+        filled = {key: setting for key, setting in SETTINGS.fields.items() if key not in kept}
+        for key, setting in filled.items():
             # What follows from the table is left blank, so that it goes on following it.
             follows = getattr(opened, key) is None and getattr(self.standing, key) is None
             usual = self.is_new and setting.typed.wide and opened.shown[key] == self.standing.shown[key]
@@ -121,6 +124,6 @@ class Editor:
         read = self.proposed()
         # A deck may be spelt in several ways.
         wanted, found = (rules.shown | {"cards": rules.deck} for rules in (opened, read))
-        if lost := [setting.label for key, setting in SETTINGS.fields.items() if wanted[key] != found[key]]:
+        if lost := [setting.label for key, setting in filled.items() if wanted[key] != found[key]]:
             raise BadInput(f"The form cannot hold the file's {listed(lost)} exactly. Check before you save.")
         self.said = "The form now holds these rules. Nothing is saved yet."
