@@ -7,6 +7,8 @@ from browsers import NARROW, assert_usable
 from people import link, post
 from playwright.sync_api import expect
 
+from deerstalker.web.pages.brindlewood.forms import lines_in
+
 server, person = people.server, people.person
 
 MARKUP = "1. <b>*Salt*</b> [x](http://a.example)\n# Two\n---"
@@ -21,6 +23,26 @@ def opened(server, **settings):
 def hidden_fields(page, holding):
     form = next(form for form in re.findall(r"(?s)<form.*?</form>", page.text) if holding in form)
     return {name: unescape(value) for name, value in re.findall(r'hidden" name="(.*?)" value="(.*?)"', form)}
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "• A diary with\r\n  pages torn out\r\n• 3 tickets",
+        "1. A diary\nwith pages\ntorn out\n2. 3 tickets",
+        "(1) A diary with pages torn out\n(2) 3 tickets",
+        "1\tA diary with pages torn out\n2\t3 tickets",
+        "o\tA diary with pages torn out\no\t3 tickets",
+        "•\nA diary with pages torn out\n•\n3 tickets",
+    ],
+)
+def test_a_list_from_a_pdf_a_document_or_a_spreadsheet(pasted):
+    assert lines_in(pasted) == ["A diary with pages torn out", "3 tickets"]
+
+
+@pytest.mark.parametrize("typed", ["wax\nash", "- wax\n- ash", "- wax\n\nash"])
+def test_entries_in_lower_case_stay_apart(typed):
+    assert lines_in(typed) == ["wax", "ash"]
 
 
 def test_a_reveal_a_whole_sheet_and_a_new_maven(server, visit):

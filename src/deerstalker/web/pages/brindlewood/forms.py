@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, cast
 
@@ -34,8 +35,20 @@ _WORDS = ("text", "question", "name", "style", "activity", "notes", "group")
 _NAMES = ("maven", "new_name", "reason", "item")
 # …and these are lists, one entry a line.
 _LISTS = ("suspects", "conditions", "moves", "items", "texts")
-_BULLET = re.compile(r"^(?:[-*+–—]\s+(?:\[[ xX]?\]\s*)?|[•◦▪●○■□☐·\uf0b7]\s*)")
-_COUNT = re.compile(r"^\d{1,3}[.)]\s+")
+_BULLET = re.compile(r"^(?:[-*+–—]\s+(?:\[[ xX]?\]\s*)?|[•◦▪●○■□☐·‣◆❖➢\uf0a7\uf0b7]\s*|o\t\s*)")
+_COUNT = re.compile(r"^(?:\(?\d{1,3}[.)]\s|\d{1,3}\t)\s*")
+
+
+def _unwrapped(lines: Iterable[str]) -> list[str]:
+    """A PDF breaks a long entry into lines. After a bullet or a number, one in lower case is such a piece."""
+    entries = [""]
+    for line in lines:
+        marked = _BULLET.match(entries[-1]) or _COUNT.match(entries[-1])
+        if marked and line[:1].islower() and not _BULLET.match(line):
+            entries[-1] += f" {line}"
+        else:
+            entries.append(line)
+    return entries
 
 
 def lines_in(text: str) -> list[str]:
@@ -44,7 +57,8 @@ def lines_in(text: str) -> list[str]:
     >>> lines_in("• A glove\r\n\r\n- [ ] Salt\n-1 to Reason"), lines_in("1. Wax\n2) Ash")
     (['A glove', 'Salt', '-1 to Reason'], ['Wax', 'Ash'])
     """
-    lines = [line for each in plain_spaces(text).splitlines() if (line := _BULLET.sub("", each.strip()))]
+    entries = _unwrapped(map(str.strip, plain_spaces(text).splitlines()))
+    lines = [line for each in entries if (line := _BULLET.sub("", each))]
     return [_COUNT.sub("", line) for line in lines] if all(map(_COUNT.match, lines)) else lines
 
 
