@@ -387,3 +387,97 @@ def test_numbers_that_are_read_early_match_replaying_every_path(seeds):
     for seed in range(seeds, seeds + 40):
         source = with_readings(seed)
         assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+
+
+class Asker(Author):
+    """Writes questions about lists, by putting transformations and arithmetic together at random."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.depth, self.lists, self.paths = 0, ["xs"], 300
+
+    def deeper(self, plain, *forms):
+        self.depth += 1
+        text = self.one(*plain) if self.rng.random() < self.depth / 5 else self.one(*forms)
+        self.depth -= 1
+        return text
+
+    def s(self):
+        return self.rng.choice(self.lists) if self.lists and self.rng.random() < 0.85 else self.new()
+
+    def fits(self):
+        return self.one("f > {k}", "f == {k}", "f != {k}", "f % 2", "f <= {v}", "f in [1, 3]", "1 < f < 4")
+
+    def entries(self):
+        return self.deeper(
+            ["{s}"],
+            *("{s}", "{s}", "{s}", "sorted({entries})", "sorted({entries}, reverse=True)", "{entries}[::-1]"),
+            *("[f for f in {entries} if {fits}]", "[f // 2 for f in {entries}]", "({entries} + {entries})"),
+            *("{entries}[{end}:]", "{entries}[:{end}]", "({entries} + [{k}])", "list(reversed({entries}))"),
+            *("({entries} if {v} > 1 else {entries})", "same({entries})", "[3 - f for f in {entries}]"),
+            *(
+                "[xs.count(g) for g in range(1, 4)]",
+                "sorted([xs.count(g) for g in xs])",
+                "({entries} or [2])",
+            ),
+        )
+
+    def end(self):
+        return self.one("1", "2", "-1", "-2", "n", "{v}")
+
+    def asked(self):
+        return self.deeper(
+            ["{s}.count({k})", "sum({s})", "len({s})"],
+            *("{entries}.count({k})", "sum({entries})", "sum({entries})", "len({entries})", "{s}.count({v})"),
+            *(
+                "max({entries} + [0])",
+                "min({entries} or [9])",
+                "int({k} in {entries})",
+                "({entries} + [0])[0]",
+            ),
+            *("hits({entries}, {k})", "hits({entries}, {v})", "best_two({entries})", "([0] + {entries})[-1]"),
+            *("int(any([{fits} for f in {entries}]))", "sum([int({fits}) for f in {entries}])", "{v}"),
+            *(
+                "({asked} + {asked})",
+                "({asked} - {asked})",
+                "2 * {asked}",
+                "{asked} * 3",
+                "{asked} * {asked}",
+            ),
+            *("{asked} + 2 * {asked}", "({asked}) // 2", "max({asked}, {asked})", "int({asked} > {asked})"),
+            *("({asked} if {asked} > 1 else {asked})", "-{asked}", "int({entries} == [1, 2])"),
+        )
+
+    def step(self):
+        return self.one(
+            *("{v} = {asked}", "{v} += {asked}", "{v} += {asked}", "{v} = {verb}", "{s_} = {entries}"),
+            *("{s_} = {new}", "{s_} += {new}", "{s_}.append({verb})", "if {asked} > 1:\n    return {asked}"),
+            *("if {asked} > 2:\n    {s_} = {new}", "if {verb} > 1:\n    {v} -= {asked}"),
+            "for f in sorted({entries}):\n    if {fits}:\n        {v} += {k}",
+            "for f in list({entries}):\n    if {fits}:\n        a += f\n        break",
+        )
+
+    def s_(self):
+        return self.rng.choice(self.lists)
+
+    def procedure(self):
+        lines = [
+            "a, b, bag = 1, n, deck([1, 1, 2, 2, 3, 4, 4])",
+            self.one("xs = {new}", "xs = {new}", "xs = [roll(d2)]"),
+        ]
+        if self.rng.random() < 0.5:
+            lines.append(self.one("ys = {new}", "ys = {entries}"))
+            self.lists.append("ys")
+        lines += [self.step() for _ in range(self.rng.randint(0, 2))]
+        if self.rng.random() < 0.2:
+            self.turns = 2
+            lines += ["for _ in range(2):", indented([self.step() for _ in range(self.rng.randint(1, 3))])]
+            self.turns = 1
+        return HELPERS + "def rule(n):\n" + indented([*lines, self.one("return {asked}", "return a + 9 * b")])
+
+
+@pytest.mark.parametrize("seeds", range(0, 300, 100))
+def test_any_questions_about_lists_match_replaying_every_path(seeds):
+    for seed in range(seeds, seeds + 100):
+        source = Asker(seed).procedure()
+        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source

@@ -212,6 +212,16 @@ class Facts:
             self._readings[store] = None if is_wanted_whole else readings(store, self._view())
         return self._readings[store] if self.reads_early else None
 
+    def only_tally(self, store: Any, throw: Any) -> Any:
+        """The one tally that is read off a variable which is given `throw`, if nothing else is."""
+        stores, loads = store.scope.stores[store.id], store.scope.loads.get(store.id, ())
+        root = len(stores) == 1 and builtin(throw) == "throw" and self._asked(throw).only_tally()
+        return (
+            root
+            if root and all(self.is_within(load, root) for load in loads) and self.read_off(store)
+            else None
+        )
+
     def _draws(self, deck: Any) -> list[Any]:
         """Every draw from a deck, if nothing else looks at its cards."""
         if not self.tame or type(deck) is not ast.Name:

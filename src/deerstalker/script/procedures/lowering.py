@@ -270,6 +270,10 @@ class Lowering(Pen):
         self.start(place)
         place.ask = at(node) + ask()
         place.kind = self.facts.guesses.answer(verb, node) if self.typed else ANY
+        variable = self._assigned_to(tally or node)
+        if variable and self.steady and not tally and (tally := self.facts.only_tally(variable, node)):
+            self.done.add(variable.parent)
+            self.readings[variable.id], variable = {tally: place.name}, None
         if tally:
             place.kind, place.is_tallied = INT, True
         if (shape(place.kind) == LIST or place.kind >= LISTS) and not self.steady:
@@ -285,7 +289,7 @@ class Lowering(Pen):
         place.questions = self.facts.questions(verb, node, len(self.places) > 2 or bool(self._loops))
         if builtin(node) == "throw" and self.steady and not tally and (found := self.facts.narrowed(node)):
             place.settled, place.narrowed = [self.needs(name) for name in sorted(found[0])], found[1]
-        if variable := self._assigned_to(tally or node):
+        if variable:
             place.name = self.target(variable, place.kind)
             self.done.add(variable.parent)
             if self.is_read_off(variable, place.kind, is_shared=len(self.places) > 1):

@@ -86,6 +86,7 @@ class View(Writer):
         self.finds_sets = True
         self.whole = False
         self.parted = False  # whether faces join a list one by one, so that some of them may not
+        self.meets_others = False  # whether a list that holds the faces may hold more, or stand for another
         self.ordered = False  # whether a LOOSE order is looked at
         # The procedure's variables: those that the questions read, that hold faces, and that were in the way.
         self.named: set[str] = set()
@@ -105,7 +106,8 @@ class View(Writer):
             return "None"
         if self.sets and (by_face or self.parted or self.ends):
             return "None"
-        tallies, marks = [text for group in self.tallies.values() for text in _combined(group)], self.marks
+        tallies = [text for group in self.tallies.values() for text in _combined(group).values()]
+        marks = self.marks
         if self.parted:
             if self.ends:
                 return "None"
@@ -114,15 +116,19 @@ class View(Writer):
             "".join([f"{t}," for t in dict.fromkeys(ts)]) for ts in (tallies, marks, self.ends)
         )
         later = "" if _CONSTANTS.fullmatch(ends) else "lambda: "
-        are_totals = len(self.totals) == len(tallies) + len(self.ends) and len({*self.totals}) == 1
+        asked = sum(map(len, self.tallies.values())) + len(self.ends)
+        are_totals = len(self.totals) == asked and len({*self.totals}) == 1
         if are_totals and not (by_face or marks or self.parted or self.sets):
             return f"{later}(None, False, (), {self.totals[0]})"
         return f"{later}(lambda $f: ({tally}({mark}),), {self.runs}, ({ends}), None, {self.sets})"
 
+    def _are_all_tallies(self) -> bool:
+        return not (self.whole or self.parted or self.marks or self.ends or self.sets or self.meets_others)
+
     def lone_tally(self, verb: Any) -> Any:
         """The expression around `verb` whose value is the one tally, if that is all that is asked."""
         found = [root for group in self.tallies.values() for root in group]
-        if len(found) != 1 or self.whole or self.parted or self.marks or self.ends or self.sets:
+        if len(found) != 1 or not self._are_all_tallies():
             return None
         root, node = found[0], verb
         if builtin(root) not in ("len", "sum") and method_name(root) != "count":
@@ -144,6 +150,15 @@ class View(Writer):
         ):
             node = node.parent
         return root if node is root else None
+
+    def only_tally(self) -> Any:
+        """The expression whose value is all that is asked of a variable's faces, if that is one tally."""
+        if len(self.tallies) != 1 or not self._are_all_tallies():
+            return None
+        root, *others = _combined(*self.tallies.values())
+        is_sum = type(root) is ast.BinOp and not self.totals
+        is_count = builtin(root) in ("len", "sum") or method_name(root) == "count"
+        return root if (is_sum or is_count) and not others else None
 
     def Name(self, node: Any) -> Term:
         if node.scope is self.procedure:
@@ -271,6 +286,7 @@ class View(Writer):
     def faces(self, node: Any, trail: Trail) -> None:
         """Follow a list."""
         use = getattr(self, "_in_" + type(node.parent).__name__, None)
+        self.meets_others |= not trail.alone or type(node.parent) in (ast.IfExp, ast.BoolOp)
         if not self._tired() and not (use and use(node.parent, node, trail)):
             self.everything(trail)
 
@@ -279,10 +295,10 @@ class View(Writer):
             self.marks.append(trail.text)
         else:
             text, form = self._matching(root, trail) or (self._with(root, node, trail.text), form)
-            group = (
-                (trail.source, trail.text) if trail.source and type(root) is ast.Call and not form else root
+            group = trail.source if trail.source and type(root) is ast.Call and not form else root
+            self.tallies.setdefault((group, trail.text, *self._path), {})[root] = (
+                form.format(text) if form else text
             )
-            self.tallies.setdefault((group, *self._path), {})[root] = form.format(text) if form else text
         return True
 
     def _matching(self, root: Any, trail: Trail) -> tuple[str, str] | None:
@@ -553,8 +569,10 @@ def _flipped(trail: Trail) -> Trail:
     return trail._replace(order={UP: DOWN, DOWN: UP}.get(trail.order, trail.order))
 
 
-def _combined(tallies: dict[Any, str]) -> list[str]:
+def _combined(tallies: dict[Any, str]) -> dict[Any, str]:
     """Tallies of one list that are only added to one another make one tally."""
+    if len(tallies := dict(tallies)) == 1:
+        return tallies  # as it stands, since play may take it in place of the list
     nodes = [node for node in tallies if isinstance(node, ast.expr)]
     for node in nodes:
         above: Any = node.parent
@@ -569,4 +587,4 @@ def _combined(tallies: dict[Any, str]) -> list[str]:
         else:
             continue
         nodes.append(above)
-    return [*tallies.values()]
+    return tallies
