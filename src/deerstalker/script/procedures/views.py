@@ -80,7 +80,7 @@ class View(Writer):
         self.tallies: dict[Any, dict[Any, str]] = {}  # by the list that they are taken of, then by node
         self.marks: list[str] = []
         self.ends: list[str] = []
-        self.totals: list[str] = []  # the slice, for each of the tallies and ends that only totals one
+        self.totals: set[str] = set()  # for each tally and end, the slice that it only totals, or else ""
         self.runs = False  # whether only neighbouring faces can be of one kind
         self.sets = False  # whether it is asked how many faces are alike, but not which
         self.finds_sets = True
@@ -116,10 +116,9 @@ class View(Writer):
             "".join([f"{t}," for t in dict.fromkeys(ts)]) for ts in (tallies, marks, self.ends)
         )
         later = "" if _CONSTANTS.fullmatch(ends) else "lambda: "
-        asked = sum(map(len, self.tallies.values())) + len(self.ends)
-        are_totals = len(self.totals) == asked and len({*self.totals}) == 1
+        are_totals = len(self.totals) == 1 and all(self.totals)
         if are_totals and not (by_face or marks or self.parted or self.sets):
-            return f"{later}(None, False, (), {self.totals[0]})"
+            return f"{later}(None, False, (), {min(self.totals)})"
         return f"{later}(lambda $f: ({tally}({mark}),), {self.runs}, ({ends}), None, {self.sets})"
 
     def _are_all_tallies(self) -> bool:
@@ -156,7 +155,7 @@ class View(Writer):
         if len(self.tallies) != 1 or not self._are_all_tallies():
             return None
         root, *others = _combined(*self.tallies.values())
-        is_sum = type(root) is ast.BinOp and not self.totals
+        is_sum = type(root) is ast.BinOp and not any(self.totals)
         is_count = builtin(root) in ("len", "sum") or method_name(root) == "count"
         return root if (is_sum or is_count) and not others else None
 
@@ -294,6 +293,7 @@ class View(Writer):
         if not self.is_fixed(root, node):
             self.marks.append(trail.text)
         else:
+            self.totals.add("(None, None, False)" if builtin(root) == "sum" and trail.text == FACES else "")
             text, form = self._matching(root, trail) or (self._with(root, node, trail.text), form)
             group = trail.source if trail.source and type(root) is ast.Call and not form else root
             self.tallies.setdefault((group, trail.text, *self._path), {})[root] = (
@@ -313,8 +313,7 @@ class View(Writer):
 
     def _end(self, trail: Trail, ends: str, order: str, is_totalled: bool) -> bool:
         self.ends.append(cut := f"({ends}, {order == DOWN})")
-        if is_totalled and trail.alone:
-            self.totals.append(cut)
+        self.totals.add(cut if is_totalled and trail.alone else "")
         return True
 
     def _in_Assign(self, holder: Any, node: Any, trail: Trail) -> bool:
@@ -438,7 +437,6 @@ class View(Writer):
             self._tally(holder, node, trail, "(1 if {} else 0)" if name == "any" else "(0 if {} else 1)")
         elif name == "sum" or (name == "len" and trail.text != FACES):
             self._tally(holder, node, trail)
-            self.totals += ["(None, None, False)"] if name == "sum" and trail.text == FACES else []
         return name in ("list", "tuple", "reversed", "max", "min", "deck", "any", "all", "sum", "len", "bool")
 
     def _in_sorted(self, call: Any, trail: Trail) -> bool:
@@ -496,6 +494,7 @@ class View(Writer):
         ) and self.is_fixed(made, node):
             self.faces(made, trail._replace(text=self._with(made, node, trail.text)))
             if trail.text != FACES:
+                self.totals.add("")
                 self.tallies[clause, trail.text] = {clause: f"$_len({trail.text})"}
             return True
         if (
@@ -524,6 +523,7 @@ class View(Writer):
                 sums := self._sums(loop.body, free)
             ) is not None:
                 self.tallies[loop, *self._path] = sums
+                self.totals.add("")
                 return True
         return self._each(name, trail)
 
