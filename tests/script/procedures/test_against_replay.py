@@ -445,7 +445,13 @@ class Asker(Author):
                 "{asked} * {asked}",
             ),
             *("{asked} + 2 * {asked}", "({asked}) // 2", "max({asked}, {asked})", "int({asked} > {asked})"),
-            *("({asked} if {asked} > 1 else {asked})", "-{asked}", "int({entries} == [1, 2])"),
+            *(
+                "({asked} if {asked} > 1 else {asked})",
+                "-{asked}",
+                "int({entries} == [1, 2])",
+                "int(not {entries})",
+                "(1 if {entries} else 0)",
+            ),
         )
 
     def step(self):

@@ -40,6 +40,7 @@ HALVES = {1: F(1, 2), 2: F(1, 2)}
         ("roll(d2)\nxs = throw(d2)\nreturn ([1] + xs).count(1)", HALVES),
         ("xs = throw(d2)\nreturn 1 + int(any([f % 2 for f in xs + [f for f in xs if f == 3]]))", HALVES),
         ("xs = throw(2d3)\nreturn int(xs.count(2) == 2 and sum(xs + xs) == 8)", {0: F(8, 9), 1: F(1, 9)}),
+        ("twos = [f for f in throw(d2) if f == 2]\nif twos:\n    return 2\nreturn 1", HALVES),
         ("bag = deck([1, 2])\nsame = bag\nreturn draw(bag) + draw(same)", {3: 1}),
         ("for _ in range(3):\n    bag = deck([1, 2])\n    x = draw(bag)\nreturn x", HALVES),
         ("a = []\nb = [a, a]\nroll(d2)\nb[0].append(roll(d2))\nreturn b[1][0]", HALVES),

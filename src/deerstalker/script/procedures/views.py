@@ -344,18 +344,26 @@ class View(Writer):
         return adds
 
     def _in_If(self, holder: Any, node: Any, trail: Trail) -> bool:
-        return True  # it is only asked whether it is empty
+        return self._length(node, trail)  # it is only asked whether it is empty
 
     _in_While = _in_Expr = _in_UnaryOp = _in_If
 
+    def _length(self, node: Any, trail: Trail) -> bool:
+        """Every throw is of one length, but what is made from it need not be."""
+        if trail.text != FACES:
+            self.totals.add("")
+            self.tallies[node, trail.text, *self._path] = {trail: f"$_len({trail.text})"}
+        return True
+
     def _in_IfExp(self, holder: Any, node: Any, trail: Trail) -> bool:
-        if node is not holder.test:
-            self.faces(holder, trail._replace(source=None))
+        if node is holder.test:
+            return self._length(node, trail)
+        self.faces(holder, trail._replace(source=None))
         return True
 
     def _in_BoolOp(self, holder: Any, node: Any, trail: Trail) -> bool:
         self.faces(holder, trail._replace(source=None))
-        return True
+        return self._length(node, trail)
 
     def _in_Compare(self, holder: Any, node: Any, trail: Trail) -> bool:
         forms = {ast.In: "(1 if {} else 0)", ast.NotIn: "(0 if {} else 1)"}
@@ -433,6 +441,8 @@ class View(Writer):
             self._end(trail, "0, 1", DOWN if name == "max" else UP, True)
         elif name in ("max", "min", "deck"):
             self.marks.append(trail.text)
+        elif name == "bool":
+            self._length(node, trail)
         elif name in ("any", "all"):
             self._tally(holder, node, trail, "(1 if {} else 0)" if name == "any" else "(0 if {} else 1)")
         elif name == "sum" or (name == "len" and trail.text != FACES):
@@ -484,7 +494,7 @@ class View(Writer):
     def _in_comprehension(self, clause: Any, node: Any, trail: Trail) -> bool:
         made = clause.parent
         if node is not clause.iter:
-            return True  # a test
+            return self._length(node, trail)  # a test
         if self._sizes_of_sets(made, node, trail):
             return True
         if type(made) is ast.DictComp or clause is not made.generators[0]:
@@ -493,10 +503,7 @@ class View(Writer):
             not plays(made) or all(not plays(part) for part in (made.elt, *clause.ifs, *made.generators[1:]))
         ) and self.is_fixed(made, node):
             self.faces(made, trail._replace(text=self._with(made, node, trail.text)))
-            if trail.text != FACES:
-                self.totals.add("")
-                self.tallies[clause, trail.text] = {clause: f"$_len({trail.text})"}
-            return True
+            return self._length(node, trail)
         if (
             builtin(made.parent) in ("sum", "len")
             and trail.text == FACES
