@@ -62,6 +62,24 @@ def test_a_procedure_gives_the_roll_of_what_it_returns(body, expected):
     assert dict(load(script(body)).f().chances()) == expected
 
 
+HITS = "def hits(faces, least):\n    return len([n for n in faces if n >= least])"
+
+
+@pytest.mark.parametrize(
+    ("body", "mean"),
+    [
+        ("xs = throw(6d3)\nreturn hits(xs, n) + xs.count(3)", 6),
+        ("m = 1\nxs = [1]\nm = 2\nif roll(d2) > 2:\n    xs = [2]\nreturn xs.count(m)", 0),
+        ("ys = [6, 3]\nxs = throw(len(ys) * 5, d6)\nt = ys.pop()\nreturn hits(xs, t + 1)", 5),
+        ("return sum([f + roll(d2) if f == 4 else f for f in throw(100, d4)])", F(575, 2)),
+        ("t = roll(d2) + 4\nreturn hits(throw(100, d6), t)", 25),
+        ("xs = throw(60, d3)\nt = roll(d2) + 1\nreturn hits(xs, t)", 30),
+    ],
+)
+def test_a_short_way_keeps_the_meaning_of_names_and_the_order_of_lines(body, mean):
+    assert load(script(body, HITS)).f().mean() == mean
+
+
 def test_true_and_one_are_different_results():
     assert len(load(script("return roll(d2) == 1 or 1")).f().chances()) == 2
 

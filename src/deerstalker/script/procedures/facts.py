@@ -43,7 +43,7 @@ class Facts:
         self._readings: dict[Any, Readings | None] = {}
         self.reads_early = True  # until that goes wrong
         first = next(node for node in function.node.body if plays(node))
-        start = first.lineno, first.col_offset
+        start = self._start = first.lineno, first.col_offset
         early = {
             name for name, stores in function.stores.items() if all(_is_before(s, start) for s in stores)
         }
@@ -177,7 +177,7 @@ class Facts:
         if first not in self._orders:
             for verb in self.function.verbs:
                 if builtin(verb) == "throw" and statement_of(verb) in statements and self._is_hindered(verb):
-                    statements = put_off(statements, verb, self._asked(verb).missed)
+                    statements = put_off(statements, verb, self._asked(verb).missed, self.changing)
             self._orders[first] = statements
         return self._orders[first]
 
@@ -204,7 +204,7 @@ class Facts:
 
     def read_off(self, store: Any) -> Readings | None:
         """What is read off a variable from this assignment on: see `readings`."""
-        if store.scope is not self.function or store.id in self.changing or store.id in self.fixed:
+        if store.scope is not self.function or store.id in self.changing or _is_before(store, self._start):
             return None
         if store not in self._readings:
             throws = [self.narrowed(verb) for verb in self.function.verbs if builtin(verb) == "throw"]

@@ -17,18 +17,18 @@ from typing import Any
 
 from deerstalker.script.procedures.uses import assigned, is_rebound, place_among, statement_of
 from deerstalker.script.syntax.parser import walk
-from deerstalker.script.syntax.scopes import Scope, builtin
+from deerstalker.script.syntax.scopes import Scope
 
 _PLAIN = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 
 
-def put_off(statements: list[Any], throw: Any, wanted: set[str]) -> list[Any]:
+def put_off(statements: list[Any], throw: Any, wanted: set[str], changing: frozenset[str]) -> list[Any]:
     """`statements`, with the one that holds `throw` moved below those that give the `wanted` names."""
     moved = statement_of(throw)
-    nodes = walk(moved)
-    if not (name := assigned(moved)) or any(builtin(node) == "draw" for node in nodes):
+    if not (name := assigned(moved)):
         return statements
-    read = {node.id for node in _variables(nodes, name.scope)}
+    if (read := {node.id for node in _variables(walk(moved), name.scope)}) & changing:
+        return statements
     start = stop = statements.index(moved)
     for at, statement in enumerate(statements[start + 1 :], start + 1):
         names = _variables(walk(statement), name.scope)

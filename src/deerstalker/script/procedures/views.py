@@ -162,8 +162,11 @@ class View(Writer):
     def Name(self, node: Any) -> Term:
         if node.scope is self.procedure:
             self.named.add(node.id)
-        text = self.known.get((node.scope, node.id))
+        text = self.known.get((node.scope, node.id)) or _of_a_comprehension(node)
         return (text, ANY) if text else super().Name(node)
+
+    def target(self, node: Any, kind: int = ANY) -> str:
+        return _of_a_comprehension(node) or super().target(node, kind)
 
     def _with(self, root: Any, hole: Any, text: str) -> str:
         self.held[hole] = text, ANY
@@ -570,6 +573,12 @@ class View(Writer):
         text = write(node)
         del self.known[free]
         return text
+
+
+def _of_a_comprehension(name: Any) -> str:
+    """A spelling for a comprehension's variable that cannot hide a name in the argument of a helper."""
+    is_one = type(name) is ast.Name and name.scope and type(name.scope.node) in COMPREHENSIONS
+    return f"$each_{name.id}" if is_one else ""
 
 
 def _flipped(trail: Trail) -> Trail:
