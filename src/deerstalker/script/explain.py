@@ -32,10 +32,18 @@ _ANYDICE = (
     r"|(?:if|else)\b.*\{\s*$)|.*(?:\[(?:highest|lowest|middle|count|explode|absolute|maximum|sort|reverse) \w"
     r"|\bd\{|\bnamed\s+\")"
 )
+_SLIPS = (
+    (r"^ *else +if\b", "Write elif, in place of else if."),
+    (r"^ *(?:if|elif|while) +[\w.\[\]]+ *=(?!=)", "One = gives a name a value. To compare, write ==."),
+    (
+        r"^[^#\"']*(?:\b\d*d\d+ +(?:drop|keep)\b|\b(?:best|worst) +\d+ +of\b)",
+        "In a script, dice are one word: 4d6dl1 drops the lowest, and 4d6kh3 keeps the highest three.",
+    ),
+)
 
 
 def diagnose(error: ScriptError, document: Document) -> None:
-    """Improve the error of a script that cannot be read, where the line is not this language at all."""
+    """Improve the error of a script that cannot be read, where the line is another language's."""
     line = document.lines[document.file_line(error.line or 1) - 1][:300]
     if re.match(_ANYDICE, line):
         error.column = None
@@ -48,6 +56,8 @@ def diagnose(error: ScriptError, document: Document) -> None:
             " All of this file was read as code, because it has no block that opens with ```dice "
             "(in lower case, at the very start of a line) and closes with ```."
         )
+    elif better := next((better for slip, better in _SLIPS if re.search(slip, line)), None):
+        error.message = better
     elif re.fullmatch(r"[A-Z][^\s=(]*( [^\s=(]+)+ *", line):
         error.message += " If this line is a title or a remark, begin it with #."
 

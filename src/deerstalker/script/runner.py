@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork
+from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork, WrongType
 from deerstalker.odds.checks import instance
 from deerstalker.odds.meter import active
 from deerstalker.programs import MAX_OUTPUTS, require_short
@@ -183,6 +183,10 @@ class Recorder:
         if len(self.outputs) == MAX_OUTPUTS:
             raise TooMuchWork(
                 f"A script can have at most {MAX_OUTPUTS:,} outputs. Gather rows in a prob_table."
+            )
+        if callable(value):
+            raise WrongType(
+                "This is a function, which must be called to give a result, as in output(attack())."
             )
         if active.get().in_play:
             raise BadInput(
