@@ -195,3 +195,100 @@ def flush_or_pair():
     return [
         cards.deal(7).sum().map(lambda hearts, aces: hearts >= 5 or aces >= 2, star=True).probability(True)
     ]
+
+
+def reroll_misses():
+    hits = 20 @ d6.reroll([1, 2], depth=1).map({1: 0, 2: 0, 3: 1, 4: 1, 5: 1, 6: 2})
+    return [hits.mean(), hits.probability(">=", 20)]
+
+
+def face_to_face():
+    best = d20.map(lambda face: face if face <= 11 else 0).highest(2)
+    return [best.map(lambda beat: 4 @ d20.map(lambda face: beat < face <= 13)).mean()]
+
+
+def opposed_pools():
+    def side(dice):
+        both = dice @ Die({Vector((0, 1)): 1, Vector((0, 0)): 3, Vector((1, 0)): 2})
+        return both.map(lambda hits, ones: (hits, 2 * ones > dice), star=True)
+
+    def net(mine, theirs):
+        return -1 if mine[1] else max(0, mine[0] - theirs[0] + theirs[1])
+
+    return [ip.map(net, side(14), side(12), star=False).mean()]
+
+
+def rolled_target():
+    return [(d6 + 3).map(lambda target: 12 @ (d10 >= target)).mean()]
+
+
+def fleet_battle():
+    hits = [[ships @ (d10 >= target) for ships in range(13)] for target in (7, 8)]
+
+    @cache
+    def wins(mine, theirs):
+        if mine <= 0 or theirs <= 0:
+            return mine > 0
+        return ip.map(
+            lambda won, lost: wins(mine - lost, theirs - won) if won or lost else ip.Reroll,
+            hits[0][mine],
+            hits[1][theirs],
+        ).simplify()
+
+    return [wins(10, 12).probability(True)]
+
+
+def longest_run():
+    def game(best, run):
+        return Die([(best, 0), (max(best, run + 1), run + 1)]) if best < 7 else (7, 0)
+
+    return [Die([(0, 0)]).map(game, star=True, repeat=100).marginals[0].probability(7)]
+
+
+def pairing_off():
+    return [d6.pool(5).sort_pair(">", d6.pool(4)).size().mean()]
+
+
+def recursive_duel():
+    @cache
+    def duel(mine, theirs):
+        if theirs <= 0 or mine <= 0:
+            return theirs <= 0
+        blows = range(1, 7)
+        return Die([*[duel(mine, theirs - n) for n in blows], *[duel(mine - n, theirs) for n in blows]])
+
+    return [duel(30, 28).probability(True)]
+
+
+def cancelling_dice():
+    return [((d6.pool(5) - d6.pool(4)).highest(1).sum()).mean()]
+
+
+def matching_sets():
+    class Best(ip.MultisetEvaluator):
+        def next_state(self, best, order, face, shown):
+            return max(best or 0, 10 * shown + face if shown >= 2 else 0)
+
+    return [Best()(d10.pool(7)).mean()]
+
+
+def longest_straight():
+    return [d10.pool(7).largest_straight().mean()]
+
+
+def highest_wins():
+    return [d10.highest(5).map(lambda beat: 6 @ (d10 > beat)).mean()]
+
+
+def step_dice():
+    return [ip.Pool([ip.d(n).map({1: 0}) for n in (6, 8, 8, 10, 12)]).highest(2).sum().mean()]
+
+
+def stat_array():
+    scores = d6.highest(4, 3).map(lambda score: Vector((score, (score - 10) // 2, int(score >= 15))))
+    kept = (6 @ scores).filter(lambda total, _, high: total >= 70 and high > 0, star=True, depth="inf")
+    return [kept.marginals[1].mean()]
+
+
+def collecting():
+    return [Die([0]).map(lambda seen: Die([seen, seen + 1], [seen, 8 - seen]), repeat=20).probability(8)]
