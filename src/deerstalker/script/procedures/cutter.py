@@ -213,9 +213,8 @@ class Cutter(Lowering):
             self._turn(loop.body)
 
         def apart() -> None:
-            self.apart(
-                loop.body[0], found._replace(stored=found.stored | {face.id}), one_turn
-            ).is_in_any_order = True
+            turn = found._replace(stored=found.stored | {face.id}, sums=found.sums - {face.id})
+            self.apart(loop.body[0], turn, one_turn).is_in_any_order = True
 
         self.repeat(loop, apart, True, turns)
         return True

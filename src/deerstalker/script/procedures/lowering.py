@@ -34,6 +34,11 @@ from deerstalker.script.syntax.scopes import COMPREHENSIONS, FUNCTIONS, VERBS, b
 class Lowering(Pen):
     def _lower_statement(self, node: Any) -> None:
         if type(node) is ast.AugAssign and type(target := node.target) is ast.Subscript:
+            if plays(node.value) and not self.facts.can_wait(node.value):  # so it may change the entry
+                for part in target.value, target.slice:
+                    self.lower(part)
+                    self.spill(part)
+                self.spill(target)
             self.lower_all([target.value, target.slice, node.value])
         elif type(node) in (ast.Assign, ast.AnnAssign):
             targets = node.targets if type(node) is ast.Assign else [node.target]
@@ -124,6 +129,7 @@ class Lowering(Pen):
             self.throw_of(node, first.iter)
             return
         node.inner.tag, result = f"$in{node.lineno}_{node.col_offset}_", self.temporary()
+        self.box(node.inner)
         if total:
             self.give(result, ("0", INT))
         elif type(node) is ast.DictComp:
@@ -186,7 +192,11 @@ class Lowering(Pen):
         """A comprehension that rolls one die for each of `turns`, as a throw."""
         count, die = self.temporary(), node.elt.args[0]
         self.give(count, (f"{at(turns)}$_len($iterable({self.text(turns)}))", INT))
-        self.cut("throw", node, lambda: f"$throw({self.named(count)[0]}, $roll({self.text(die)})[0])")
+
+        def ask() -> str:  # with no turns, the die is never looked at
+            return f"$throw({count}, $roll({self.text(die)})[0]) if {self.named(count)[0]} else $NO_DICE"
+
+        self.cut("throw", node, ask)
 
     def rethrow(self, node: Any, throw: Any) -> bool:
         """Play a comprehension over `throw` as one throw of other dice, if it can be: see `rerolls`."""

@@ -97,6 +97,15 @@ class Pen(Writer):
                 self.read(scope, name)
         return super().inside(function)
 
+    def box(self, comprehension: Scope) -> None:
+        """Box its variables that a lambda reads, so that every lambda sees their last values."""
+        if not self.facts.tame:  # or else no lambda is called later
+            reads = [read for closure in self.function.closures for read in closure.outer.items()]
+            comprehension.boxed = {name for name, scope in reads if scope is comprehension}
+        for name in sorted(comprehension.boxed):
+            self.line(f"{(text := self._variable(comprehension, name))} = [$UNSET]")
+            self.assigned.add(text or "")
+
     def temporary(self) -> str:
         self._count += 1
         return f"$t{self._count}"

@@ -54,7 +54,7 @@ def segment(
             break
         if any(builtin(verb) not in ("roll", "throw") for verb in verbs):
             break
-        counts = [verb.args[0] for verb in verbs if len(verb.args) == 2 and _is_sure(verb)]
+        counts = [verb.args[0] for verb in verbs if len(verb.args) == 2 and _is_sure(verb, statement)]
         counts = [count for count in counts if _can_be_early(count, assigned | added)]
         within = {node for count in counts if type(count) is not ast.Name for node in walk(count)}
         within |= set(map(_added_to, nodes))
@@ -90,11 +90,11 @@ def _added_to(statement: Any) -> Any:
     return node if is_same else None
 
 
-def _is_sure(node: Any) -> bool:
-    """Whether `node` is worked out whenever its statement is."""
+def _is_sure(node: Any, statement: Any) -> bool:
+    """Whether `node` is worked out just once each time that `statement` is."""
     while type(node) in _SURE:
         node = node.parent
-    return type(node) in _STATEMENTS and type(node.parent) in (ast.For, ast.While)
+    return node is statement and type(node) in _STATEMENTS and type(node.parent) in (ast.For, ast.While)
 
 
 def _can_be_early(count: Any, changed: set[str]) -> bool:

@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork
-from deerstalker.odds import Roll
+from deerstalker.odds import Roll, d
 from deerstalker.odds.checks import a_kind, dice_count
 from deerstalker.odds.outcome import Bool, as_result, in_order
 from deerstalker.odds.pool import Pool, totalled
@@ -295,6 +295,7 @@ _HELPERS = hidden(
         },
         "Deck": Deck,
         "UNSET": UNSET,
+        "NO_DICE": (0, d(1)),
         "rethrown": rethrown,
         "as_one_die": as_one_die,
         "one_die": lambda pool: pool.groups[0].die,

@@ -13,7 +13,7 @@ from typing import Any
 from deerstalker.script.runtime.budget import Budget
 from deerstalker.script.syntax.compiler import Program, Writer, patiently
 from deerstalker.script.syntax.effects import is_harmless, is_tame
-from deerstalker.script.syntax.kinds import INT, LIST, SMALL, TUPLE, join, kind_of
+from deerstalker.script.syntax.kinds import ANY, INT, LIST, SMALL, TUPLE, join, kind_of
 from deerstalker.script.syntax.listing import OURS, Listing, at
 from deerstalker.script.syntax.scopes import Scope, builtin, method_name, parameters
 from deerstalker.script.syntax.terms import spelt
@@ -69,7 +69,7 @@ class Hot:
 
 
 def _written(program: Program, function: Scope, known: dict[tuple[Scope, str], int], tame: bool) -> list[str]:
-    node, kinds = function.node, dict(known)
+    node, kinds = function.node, {(function, name): ANY for name in parameters(function)} | known
     while True:
         writer = Writer(program.numbers, function)
         writer.kinds, writer.steady, writer.indent, writer.steps = kinds, tame, "   ", 4

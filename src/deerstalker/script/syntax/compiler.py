@@ -155,7 +155,8 @@ class Writer(Calls):
         self.steps += 3
         holder, kind = self.value(target.value)
         self.line(f"$holder, $index = ({at(target)}$changeable({holder})), ({self.key(target.slice)})")
-        text, kind = self.kept(self._updated(node, (f"{at(target)}$holder[$index]", entries(kind))))
+        old = self.term(target) if target in self.held else (f"{at(target)}$holder[$index]", entries(kind))
+        text, kind = self.kept(self._updated(node, old))
         self.put_into(target.value, kind if op in OPERATORS else ANY)
         return self.line(f"$holder[$index] = ({text})")
 

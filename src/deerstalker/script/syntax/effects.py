@@ -136,7 +136,7 @@ def is_own(name: Any, function: Scope) -> bool:
     return all(
         type(holder := store.parent) is ast.AugAssign
         or (is_new(given(store)) and len(getattr(holder, "targets", "1")) == 1)
-        or is_new(_unpacked(store))
+        or (is_new(_unpacked(store)) and len(holder.parent.targets) == 1)
         for store in function.stores[name.id]
     )
 

@@ -1,0 +1,69 @@
+"""Scripts that lie just outside what a short cut assumes, beside the same script as plain Python."""
+
+from textwrap import dedent, indent
+
+import pytest
+from script.procedures.test_against_replay import replayed
+
+from deerstalker import load, run
+
+CORNERS = {
+    "a count of dice that changes in an inner loop": """
+        a, k = 0, 0
+        for _ in range(1):
+            for _ in range(2):
+                k = roll(d2)
+                a += roll(k + 1, d2)
+        return a""",
+    "a count of dice that reads an inner loop's variable": """
+        a = 0
+        for t in range(2):
+            for i in range(2):
+                a += roll(t * i, d2) + roll(d2)
+        return a""",
+    "an inner loop that takes over the outer one's variable": """
+        a = 0
+        for i in range(2):
+            for i in range(3):
+                a += roll(d2)
+            a += 10 * i
+        return a""",
+    "a lambda that reads the variable of a later loop": """
+        for i in range(2):
+            get = lambda: i
+        for i in range(3):
+            n += roll(d2)
+        return n + 10 * get()""",
+    "a face that is added to, and read after its loop": """
+        for n in throw(2d3):
+            n += roll(d2)
+        return n""",
+    "lists that are unpacked and kept in a tuple": """
+        a, b = both = [], []
+        a.append(roll(d2))
+        return len(both[0])""",
+    "an entry that the right side changes": """
+        xs = [1, 2]
+        xs[-1] += xs.pop() + roll(d2)
+        return xs[0]""",
+    "lambdas that read a comprehension's variable": """
+        gets = [lambda: i for i in range(2) if roll(d2) > 1]
+        return sum([get() for get in gets])""",
+    "no turns, and no die to look at": """
+        dice = [d4, d6]
+        return max([roll(dice[n]) for _ in range(n - 2)] + [0])""",
+}
+
+
+@pytest.mark.parametrize("body", CORNERS.values(), ids=CORNERS)
+def test_a_corner_matches_replaying_every_path(body):
+    source = f"def rule(n):{indent(dedent(body), '    ')}\n"
+    assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2)
+
+
+def test_a_hot_function_may_give_a_number_to_a_parameter_that_held_none():
+    rules = load(
+        "def at_least_3(x, is_fixed):\n    if is_fixed:\n        x = 1\n    return max(x, 3)\n"
+        "means = [at_least_3(d6, False).mean() for _ in range(300)]"
+    )
+    assert {*rules.means} == {4}
