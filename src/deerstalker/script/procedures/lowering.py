@@ -314,6 +314,8 @@ class Lowering(Pen):
         assigned = self.assigned
         self.start(place.reading)
         place.readings = self.take_readings(variable)
+        if place.verb == "roll":  # whose results are all listed anyway, and merge by their readings
+            place.questions = "None", "None"
         self.start(place)
         self.assigned = assigned | {*place.readings}
 

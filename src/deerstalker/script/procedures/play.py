@@ -182,7 +182,7 @@ class Play:
 
     def _is_plain(self, place: Place, roll: Any) -> bool:
         """Whether a roll's own results are the answers."""
-        if place.verb != "roll" or self.parts[place.number][2]:
+        if place.verb != "roll" or place.readings or self.parts[place.number][2]:
             return False
         if type(roll) is DieRoll:
             return place.kind == INT and roll.values[0] > -SMALL and roll.values[-1] < SMALL
