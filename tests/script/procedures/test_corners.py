@@ -28,6 +28,10 @@ CORNERS = {
                 a += roll(d2)
             a += 10 * i
         return a""",
+    "a comprehension with a variable named as its loop's": """
+        for i in range(2):
+            n += sum([i * roll(d2) for i in range(3)])
+        return n""",
     "a lambda that reads the variable of a later loop": """
         for i in range(2):
             get = lambda: i

@@ -55,7 +55,7 @@ def is_rebound(load: Any, unless: Any = None) -> bool:
     node = load
     while hasattr(node, "parent"):
         below, node = node, node.parent
-        if type(node) is ast.For and below in node.body and getattr(node.target, "id", "") == load.id:
+        if type(node) is ast.For and below in node.body and is_same(node.target, load):
             loops = [store.parent for store in load.scope.stores[load.id] if type(store.parent) is ast.For]
             is_given_again = any(place_among(loop.parent, {node: 0}) == 0 for loop in loops)
             return not (node is unless or is_given_again or load.id in load.scope.boxed)
