@@ -6,6 +6,7 @@ import pytest
 from script.procedures.test_against_replay import replayed
 
 from deerstalker import load, run
+from deerstalker.errors import ScriptError
 
 CORNERS = {
     "a count of dice that changes in an inner loop": """
@@ -53,6 +54,12 @@ CORNERS = {
     "lambdas that read a comprehension's variable": """
         gets = [lambda: i for i in range(2) if roll(d2) > 1]
         return sum([get() for get in gets])""",
+    "a list that is spread before it changes": """
+        xs = [1, 5]
+        return max(*xs, xs.pop() - roll(d2))""",
+    "a list that is written out before it changes": """
+        xs = [1, 2]
+        return f"{xs} {xs.pop()} {roll(d2)}"""",
     "no turns, and no die to look at": """
         dice = [d4, d6]
         return max([roll(dice[n]) for _ in range(n - 2)] + [0])""",
@@ -71,3 +78,8 @@ def test_a_hot_function_may_give_a_number_to_a_parameter_that_held_none():
         "means = [at_least_3(d6, False).mean() for _ in range(300)]"
     )
     assert {*rules.means} == {4}
+
+
+def test_a_verb_is_refused_in_what_a_loop_assigns_to():
+    with pytest.raises(ScriptError, match="roll cannot be used between `for` and `in`"):
+        load("def rule(seen):\n    for seen[roll(d2)] in range(2):\n        pass")

@@ -355,7 +355,7 @@ def _operands(node: Any) -> list[Any]:
     found = []
     for child in children(node):
         called = type(child) is ast.Attribute and child is getattr(node, "func", None)
-        if called or type(child) in (ast.Starred, ast.keyword, ast.Slice, ast.FormattedValue):
+        if called or type(child) in (ast.Starred, ast.keyword, ast.Slice):
             found += _operands(child)
         elif isinstance(child, ast.expr):
             found.append(child)

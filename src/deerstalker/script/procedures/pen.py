@@ -128,7 +128,12 @@ class Pen(Writer):
 
     def spill(self, node: Any) -> None:
         """Work `node` out now, since a verb comes before it is used."""
-        if type(node) not in (ast.Constant, ast.Name) and node not in self.held and not hasattr(node, "dice"):
+        if type(getattr(node, "parent", None)) is ast.Starred:  # its entries, as they are now
+            self.give(name := self.temporary(), (f"{at(node)}$listed({self.text(node)})", ANY))
+            self.hold(node, name)
+        elif (
+            type(node) not in (ast.Constant, ast.Name) and node not in self.held and not hasattr(node, "dice")
+        ):
             self.give(name := self.temporary(), self.term(node))
             self.hold(node, name)
 

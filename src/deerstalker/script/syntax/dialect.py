@@ -231,9 +231,17 @@ def _resolve(node: Any, scope: Scope, builtins: Collection[str]) -> str | None:
             f"{name} can be used only inside a function, which is then played in every way that it can go. "
             "Put these lines under `def play():`, end them with `return`, and write output(play())."
         )
+    if _is_in_a_loops_target(call):
+        return f"{name} cannot be used between `for` and `in`. Put it on a line inside the loop."
     function.verbs.append(call)
     _mark(call, function)
     return None
+
+
+def _is_in_a_loops_target(node: Any) -> bool:
+    while isinstance(node.parent, ast.expr):
+        node = node.parent
+    return type(node.parent) in (ast.For, ast.comprehension) and node.parent.target is node
 
 
 def _mark(node: Any, function: Scope) -> None:
