@@ -59,7 +59,7 @@ CORNERS = {
         return max(*xs, xs.pop() - roll(d2))""",
     "a list that is written out before it changes": """
         xs = [1, 2]
-        return f"{xs} {xs.pop()} {roll(d2)}"""",
+        return f"{xs} {xs.pop()} {roll(d2)}".strip()""",
     "no turns, and no die to look at": """
         dice = [d4, d6]
         return max([roll(dice[n]) for _ in range(n - 2)] + [0])""",
