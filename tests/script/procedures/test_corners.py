@@ -22,6 +22,13 @@ CORNERS = {
             for i in range(2):
                 a += roll(t * i, d2) + roll(d2)
         return a""",
+    "a total that a throw is later measured against": """
+        hits = 0
+        for _ in range(1):
+            n += roll(d2)
+            faces = throw(4, d6)
+            hits += faces.count(n)
+        return hits""",
     "an inner loop that takes over the outer one's variable": """
         a = 0
         for i in range(2):

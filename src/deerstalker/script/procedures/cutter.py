@@ -24,6 +24,7 @@ from deerstalker.script.syntax.kinds import (
     shape,
 )
 from deerstalker.script.syntax.listing import at
+from deerstalker.script.syntax.parser import walk
 from deerstalker.script.syntax.scopes import builtin, is_plain, method_name, plays
 from deerstalker.script.syntax.terms import Term, enclosed
 
@@ -81,7 +82,13 @@ class Cutter(Lowering):
         facts = self.facts
         if not (self.steady and (is_body or self._loops)) or statements[0] in facts.together:
             return None
-        return segment(statements, self.function, facts.fixed, facts.changing, is_body)
+        if not (found := segment(statements, self.function, facts.fixed, facts.changing, is_body)):
+            return None
+        # A throw's questions read their settled variables whole, so those cannot be counted from 0.
+        inside = statements[: found.length]
+        throws = [node for each in inside for node in walk(each) if builtin(node) == "throw"]
+        settled = {name for names, _ in filter(None, map(facts.narrowed, throws)) for name in names}
+        return found._replace(sums=found.sums - settled)
 
     def assign(self, names: list[Any], terms: list[Term]) -> None:
         super().assign(names, terms)
