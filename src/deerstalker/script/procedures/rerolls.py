@@ -20,7 +20,7 @@ from deerstalker.odds.kernels.faces import Group
 from deerstalker.odds.pool import totalled
 from deerstalker.script.explain import MISUSES
 from deerstalker.script.procedures.answers import groups_of
-from deerstalker.script.procedures.uses import assigned, is_same
+from deerstalker.script.procedures.uses import assigned, is_same, is_updated
 from deerstalker.script.syntax.kinds import Surprise
 from deerstalker.script.syntax.scopes import builtin, is_plain, plays
 
@@ -54,7 +54,7 @@ def _is_one_roll(call: Any) -> bool:
 def passed_on(statement: Any, following: Any) -> Any:
     """The loop or comprehension that `following` begins with, if only that sees the throw of `statement`."""
     name = assigned(statement)
-    if not name or builtin(statement.value) != "throw":
+    if not name or is_updated(name) or builtin(statement.value) != "throw":
         return None
     made = following.value if assigned(following) or type(following) is ast.Return else None
     while builtin(made) in ("sorted", "sum", "max", "min") and len(made.args) == 1 and is_plain(made):

@@ -8,8 +8,15 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from deerstalker.script.syntax.effects import is_harmless
-from deerstalker.script.syntax.scopes import COMPREHENSIONS, builtin, function_named, method_name
+from deerstalker.script.syntax.effects import is_harmless, unpacked
+from deerstalker.script.syntax.scopes import (
+    COMPREHENSIONS,
+    Scope,
+    builtin,
+    function_named,
+    given,
+    method_name,
+)
 
 _CALM = {"abs", "all", "any", "bool", "int", "len", "list", "max", "min", "range", "str", "sum", "tuple"}
 _CALM |= {"type", "at_least", "at_most", "through"}
@@ -44,6 +51,12 @@ def is_only_summed(node: Any) -> bool:
     if name and not is_updated(name):
         return all(builtin(load.parent) == "sum" for load in name.scope.loads.get(name.id, ()))
     return builtin(node.parent) == "sum"
+
+
+def is_a_counter(function: Scope, name: str) -> bool:
+    """Whether a variable is only ever set to an int that is written out, and then updated."""
+    values = [given(s) or unpacked(s) for s in function.stores[name] if type(s.parent) is not ast.AugAssign]
+    return all(type(value) is ast.Constant and type(value.value) is int for value in values)
 
 
 def is_updated(name: Any) -> bool:

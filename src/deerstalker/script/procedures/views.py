@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from deerstalker.script.procedures.uses import (
     assigned,
     counts_each,
+    is_a_counter,
     is_calm,
     is_only_summed,
     is_rebound,
@@ -511,19 +512,19 @@ class View(Writer):
             builtin(made.parent) in ("sum", "len")
             and trail.text == FACES
             and type(clause.target) is ast.Name
-            and (not plays(made) or self._are_alike(made))
+            and self._are_alike(made)
         ):
             return self._through(clause.target, FACE, self.face)  # which needs no order
-        if trail.text == FACES and type(clause.target) is ast.Name and self._are_alike(made):
+        if trail.text == FACES and type(clause.target) is ast.Name and plays(made) and self._are_alike(made):
             self.parted = True
             self.faces(made, trail.joined())  # which finds whether the order matters
             return self._through(clause.target, FACE, self.face)
         return self._each(clause.target, trail)
 
     def _are_alike(self, made: Any) -> bool:
-        """Whether the turns of a comprehension that rolls dice could be played in any order."""
+        """Whether the turns of a comprehension could be played in any order."""
         calls = made.inner.calls
-        return plays(made) and all(builtin(call) in ("roll", "throw") or is_calm(call) for call in calls)
+        return all(builtin(call) in ("roll", "throw") or is_calm(call) for call in calls)
 
     def _in_For(self, loop: Any, node: Any, trail: Trail) -> bool:
         name = loop.target
@@ -533,6 +534,8 @@ class View(Writer):
                 sums := self._sums(loop.body, free)
             ) is not None:
                 self.tallies[loop, *self._path] = sums
+                are_numbers = all(is_a_counter(name.scope, total) for total in sums)
+                self.ordered |= trail.order == LOOSE and not are_numbers  # words and lists add up in order
                 self.totals.add("")
                 return True
         return self._each(name, trail)

@@ -108,10 +108,10 @@ def _stores_a_number(store: Any, trail: tuple[Any, ...]) -> bool:
         return name == "range" or (
             name == "throw" and len(arguments) in (1, 2) and hasattr(arguments[-1], "dice")
         )
-    return is_number(given(store), trail) or is_number(_unpacked(store), trail)
+    return is_number(given(store), trail) or is_number(unpacked(store), trail)
 
 
-def _unpacked(store: Any) -> Any:
+def unpacked(store: Any) -> Any:
     """What a name is given by a line such as `a, b = 1, 2`."""
     targets = store.parent
     if type(targets) is ast.Tuple and type(targets.parent) is ast.Assign:
@@ -136,7 +136,7 @@ def is_own(name: Any, function: Scope) -> bool:
     return all(
         type(holder := store.parent) is ast.AugAssign
         or (is_new(given(store)) and len(getattr(holder, "targets", "1")) == 1)
-        or (is_new(_unpacked(store)) and len(holder.parent.targets) == 1)
+        or (is_new(unpacked(store)) and len(holder.parent.targets) == 1)
         for store in function.stores[name.id]
     )
 
