@@ -90,3 +90,8 @@ def test_a_hot_function_may_give_a_number_to_a_parameter_that_held_none():
 def test_a_verb_is_refused_in_what_a_loop_assigns_to():
     with pytest.raises(ScriptError, match="roll cannot be used between `for` and `in`"):
         load("def rule(seen):\n    for seen[roll(d2)] in range(2):\n        pass")
+
+
+@pytest.mark.parametrize("faces", ["throw(2, die_faces([0, 2**70]))", "draw(deck([0, 2**70] * 2), 2)"])
+def test_a_total_may_be_very_large(faces):
+    assert load(f"def rule(): return sum({faces}) + 1").rule().mean() == 2**70 + 1

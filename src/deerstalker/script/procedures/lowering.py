@@ -285,7 +285,8 @@ class Lowering(Pen):
             self.done.add(variable.parent)
             self.readings[variable.id], variable = {tally: place.name}, None
         if tally:
-            place.kind, place.is_tallied = INT, True
+            has_proved_large = self.facts.guesses.learnt.get(node) == ANY
+            place.kind, place.is_tallied = ANY if has_proved_large else INT, True
         if (shape(place.kind) == LIST or place.kind >= LISTS) and not self.steady:
             place.kind = ANY
         if verb in ("draw", "choose") and builtin(node):
