@@ -104,6 +104,7 @@ class Script:
             "last": recorder.last,
             "enlist": hot.enlist,
             "warm": hot.warm,
+            "cool": hot.cool,
         }
         names |= _HIDDEN | hidden(own | {name: number for number, name in program.numbers.items()})
         names |= {"__builtins__": {}, LISTINGS: {}, "<outputs>": recorder.outputs}

@@ -70,6 +70,16 @@ CORNERS = {
     "no turns, and no die to look at": """
         dice = [d4, d6]
         return max([roll(dice[n]) for _ in range(n - 2)] + [0])""",
+    "a total that has no value unless it is added to": """
+        if n > 5:
+            bonus = 0
+        for _ in range(2):
+            if n > 5:
+                bonus += roll(d2) + roll(d2)
+        return bonus if n > 5 else 0""",
+    "a key and a value that each change a list": """
+        xs = [1, 2]
+        return max({xs.pop(): xs.pop() for _ in range(1) if roll(d2)})""",
 }
 
 
@@ -95,3 +105,37 @@ def test_a_verb_is_refused_in_what_a_loop_assigns_to():
 @pytest.mark.parametrize("faces", ["throw(2, die_faces([0, 2**70]))", "draw(deck([0, 2**70] * 2), 2)"])
 def test_a_total_may_be_very_large(faces):
     assert load(f"def rule(): return sum({faces}) + 1").rule().mean() == 2**70 + 1
+
+
+@pytest.mark.parametrize("targets", ["n, xs[n + roll(d2)]", "n = xs[n + roll(d2)]", "a, (xs[roll(d2)], b)"])
+def test_a_verb_is_refused_once_a_line_has_begun_to_assign(targets):
+    with pytest.raises(ScriptError, match="Put it on the line before"):
+        load(f"def rule(n, xs):\n    {targets} = 1, 2")
+
+
+def test_a_verb_may_stand_in_the_first_thing_that_is_assigned_to():
+    rules = load("def rule():\n    xs = [0, 0, 0]\n    xs[roll(d2)], n = 5, 1\n    return xs[n]")
+    assert rules.rule().mean() == 2.5
+
+
+def test_a_great_many_ifs_may_each_hold_a_verb():
+    ifs = "".join([f"    if n == {at}: total += roll(d2)\n" for at in range(1100)])
+    assert load(f"def rule(n):\n    total = 0\n{ifs}    return total").rule(1099).mean() == 1.5
+
+
+def test_a_loop_may_go_through_equal_dice_that_it_is_given():
+    rules = load(
+        "def rule(dice):\n    rows = [[]]\n    for die in dice:\n        rows[0].append(roll(die))\n"
+        "    return sum(rows[0])\ntotal = rule([d2, d2])"
+    )
+    assert rules.total.mean() == 3
+
+
+@pytest.mark.parametrize(("depth", "x"), [(40, 10**6), (600, 10**30)], ids=["overflows", "another kind"])
+def test_a_hot_function_that_calls_itself_gives_way_to_its_old_code_once(depth, x):
+    rules = load(
+        "def f(n, x):\n    if n == 0:\n        return 0\n    below = f(n - 1, x)\n"
+        "    power = x * x * x * x\n    return below + power\nwarm = [f(1, 2) for _ in range(150)]",
+        steps=10**6,
+    )
+    assert rules.f(depth, x) == depth * x**4

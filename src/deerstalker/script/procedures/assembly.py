@@ -32,8 +32,6 @@ class Assembly:
             pass
         self.facts, self._cutter, self.places, self.guessed = facts, cutter, cutter.places, cutter.guessed
         self.reads_early = bool(cutter.readings)
-        function = facts.function
-        self._unset = cutter.entry.live - {*map(spelt, [*parameters(function), *function.boxed])}
         self._called: list[Block] = []
         self.entry_steps = self._steps(cutter.entry)
         self.lines = self._written()
@@ -45,17 +43,15 @@ class Assembly:
             if place.verb == "while":
                 place.stops = place in _reachable(place.onward, stopping=True)
         _find_what_is_live(self._blocks)
-        useless = [
-            place.node
-            for place in cutter.places
-            if place.end and place in self._blocks and not place.sums and place.live <= place.inside.live
-        ]
+        function = cutter.function
+        self._unset = cutter.entry.live - {*map(spelt, [*parameters(function), *function.boxed])}
+        segments = [place for place in cutter.places if place.end and place in self._blocks]
+        useless = [place.node for place in segments if not place.sums and place.live <= place.inside.live]
+        useless += [place.node for place in segments if place.sums & self._unset]  # nothing to add to
         useless += [
             place.node
-            for place in cutter.places
-            if place.is_in_any_order
-            and place in self._blocks
-            and not place.inside.live | place.end.live <= place.sums
+            for place in segments
+            if place.is_in_any_order and not place.inside.live | place.end.live <= place.sums
         ]
         cutter.facts.together.update(useless)
         return not useless

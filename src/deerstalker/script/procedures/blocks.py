@@ -37,7 +37,7 @@ class Jump(NamedTuple):
 
 
 class Place(Block):
-    """Where play stops: a verb, a `segment` or its `end`, a `while`, a `for` or its next `turn`."""
+    """Where play stops: a verb, a `segment` or its `end`, a `while`, a `for` or its `turn`, or a `pause`."""
 
     def __init__(self, number: int, verb: str, node: Any, depth: int) -> None:
         super().__init__()

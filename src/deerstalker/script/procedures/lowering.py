@@ -139,7 +139,10 @@ class Lowering(Pen):
             self.loose |= {result} if self.facts.is_unordered(node) else set()
 
         def add() -> None:
-            self.lower_all(results)
+            self.lower(results[0])
+            if results[1:]:  # a key is worked out before its value
+                self.spill(results[0])
+                self.lower(results[1])
             (text, kind), (_, so_far) = self.kept(self.term(results[-1])), self.named(result)
             if not total and type(node) is ast.DictComp:
                 self.line(f"({at(node)}{result}[{self.key(node.key)}]) = ({text})")

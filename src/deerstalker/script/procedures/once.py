@@ -106,7 +106,7 @@ class Watched(Stage):
                 left[place.last], state = state[1], state[2]
             elif place.verb == "turn":
                 state, left[place.number] = play.turn(state, left[place.number] > 0), left[place.number] - 1
-            elif place.verb == "while":
+            elif place.verb in ("while", "pause"):
                 state = play.row(state)[0][0]
             else:
                 line = self._document.file_line(place.node.lineno)

@@ -30,6 +30,8 @@ from deerstalker.script.syntax.listing import at, unplaced
 from deerstalker.script.syntax.scopes import Scope, builtin, plays
 from deerstalker.script.syntax.terms import Term, enclosed, shape_of, spelt
 
+_JOINS = 100  # after so many branches play stops, since going past each takes one more of Python's frames
+
 
 class Pen(Writer):
     def __init__(self, numbers: dict[Fraction, str], facts: Facts, kinds: dict[Any, int], bold: bool) -> None:
@@ -44,7 +46,7 @@ class Pen(Writer):
         self._temporaries: dict[Any, str] = {}
         self.done: set[Any] = set()  # the statements that were nothing but a verb
         self.readings: dict[str, dict[Any, str]] = {}  # for a variable, the name that each reading is kept in
-        self._count = 0
+        self._count = self._joins = 0
         self._loops: list[tuple[Block, Block] | None] = []  # where continue and break go
         self._branches: list[list[set[str]]] = []
         self._depth, self._in_graph = 0, facts.chooses
@@ -206,6 +208,10 @@ class Pen(Writer):
             write()
             self.jump(after)
         self.start(after)
+        self._joins += 1
+        if not self._joins % _JOINS:
+            self.jump(pause := self.place("pause", test))
+            self._resume(pause)
 
     def fork(self, test: Any, yes: Block, no: Block) -> None:
         """Go to one block or the other. `test` is a node, or else is Python already."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from deerstalker.errors import BadInput, DeerstalkerError, ScriptError, TooMuchWork
 from deerstalker.odds import Roll, d
 from deerstalker.odds.checks import a_kind, dice_count
+from deerstalker.odds.meter import active
 from deerstalker.odds.outcome import Bool, as_result, in_order
 from deerstalker.odds.pool import Pool, totalled
 from deerstalker.script.explain import MISUSES
@@ -262,6 +263,8 @@ def _items(entries: Any) -> Any:
 
 
 def _unchanged(entries: Any, before: Any) -> None:
+    if id(entries) in active.get().outside:  # so it is held as it is, while `before` holds equal values
+        return
     if type(entries) in (list, dict) and (
         len(entries) != len(before)
         or any(

@@ -15,7 +15,7 @@ from deerstalker.script.syntax.compiler import Program, Writer, patiently
 from deerstalker.script.syntax.effects import is_harmless, is_tame
 from deerstalker.script.syntax.kinds import ANY, INT, LIST, SMALL, TUPLE, join, kind_of
 from deerstalker.script.syntax.listing import OURS, Listing, at
-from deerstalker.script.syntax.scopes import Scope, builtin, method_name, parameters
+from deerstalker.script.syntax.scopes import Scope, builtin, function_named, method_name, parameters
 from deerstalker.script.syntax.terms import spelt
 
 _WARM = (200, 2000, 20_000)  # the calls of the old code at which to compile
@@ -54,6 +54,14 @@ class Hot:
             kinds = [*map(kind_of, arguments)]
             self._kinds[number] = kinds = [*map(join, kinds, self._kinds.get(number, kinds))]
             self._compile(number, function, kinds)
+
+    def cool(self, number: int) -> None:
+        """Go back to a function's old code.
+
+        Where a function calls itself, trying both at every level would double the depth or the work of each.
+        """
+        self._codes.pop(number, None)
+        self._latest[number].__code__ = self._names[f"{OURS}old{number}"].__code__
 
     def _compile(self, number: int, function: Scope, kinds: list[int]) -> None:
         names, latest, tame = self._names, self._latest[number], is_tame(function)
@@ -94,5 +102,16 @@ def _written(program: Program, function: Scope, known: dict[tuple[Scope, str], i
         *writer.lines,
         "  except $Surprise:",
         "   pass",
+        *([f" $cool({node.number})"] if _calls_itself(function) else []),
         f" return $old{node.number}({', '.join(arguments)})",
     ]
+
+
+def _calls_itself(function: Scope) -> bool:
+    reached = [function]
+    for caller in reached:
+        callees = {function_named(call.func) for call in caller.calls}
+        if function in callees:
+            return True
+        reached += [callee for callee in callees if callee and callee not in reached]
+    return False

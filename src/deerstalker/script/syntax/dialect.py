@@ -233,6 +233,11 @@ def _resolve(node: Any, scope: Scope, builtins: Collection[str]) -> str | None:
         )
     if _is_in_a_loops_target(call):
         return f"{name} cannot be used between `for` and `in`. Put it on a line inside the loop."
+    if _is_in_a_later_target(call):
+        return (
+            f"{name} cannot be used here, after the line has begun to give out its values. "
+            "Put it on the line before, and give its result a name."
+        )
     function.verbs.append(call)
     _mark(call, function)
     return None
@@ -242,6 +247,15 @@ def _is_in_a_loops_target(node: Any) -> bool:
     while isinstance(node.parent, ast.expr):
         node = node.parent
     return type(node.parent) in (ast.For, ast.comprehension) and node.parent.target is node
+
+
+def _is_in_a_later_target(node: Any) -> bool:
+    """Verbs are played before a line assigns anything, so they could not see an earlier target's value."""
+    is_later = False
+    while isinstance(holder := node.parent, ast.expr):
+        is_shared_out = type(holder) in (ast.Tuple, ast.List) and type(holder.ctx) is ast.Store
+        is_later, node = is_later or (is_shared_out and node is not holder.elts[0]), holder
+    return is_later or (type(holder) is ast.Assign and node in holder.targets[1:])
 
 
 def _mark(node: Any, function: Scope) -> None:
