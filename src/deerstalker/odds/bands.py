@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from deerstalker.errors import DiceError
 from deerstalker.odds.checks import brief, items, whole, wholes, wrong
-from deerstalker.odds.meter import spend
+from deerstalker.odds.meter import are_alike, spend
 from deerstalker.text.numbers import digits
 
 
@@ -19,6 +19,11 @@ class IntBand:
 
     def __init__(self, lo: int | None, hi: int | None) -> None:
         self.lo, self.hi = lo, hi
+
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or are_alike(self, other)
 
     def __contains__(self, value: object) -> bool:
         if not isinstance(value, int):

@@ -73,6 +73,13 @@ def current() -> Meter:
     return active.get() or Meter()
 
 
+def are_alike(a: Any, b: Any) -> bool:
+    """Whether two rolls, pools or bands count as one. They do only in a procedure, whose states merge."""
+    meter = active.get()
+    in_play = getattr(meter, "in_play", False)
+    return in_play and type(a) is type(b) and meter.likeness(a) == meter.likeness(b)
+
+
 def spend(steps: int, doing: str, size: int = 0, instead: str = "") -> None:
     """Charge the meter in force."""
     meter = active.get()

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from deerstalker.errors import WrongType
-from deerstalker.odds.meter import active
+from deerstalker.odds.meter import active, are_alike
 
 
 def remark(message: str) -> None:
@@ -22,6 +22,12 @@ class Uncertain:
     __hash__ = object.__hash__
 
     def __eq__(self, other: object) -> bool:
+        if self is not other and are_alike(self, other):
+            remark(
+                "Inside a procedure, dice of the same kind are equal, whatever they might show. "
+                "To compare what they show, roll them: if roll(d6) == roll(d6): …"
+            )
+            return True
         if self is not other and isinstance(other, (int, str, Fraction, Uncertain)):
             remark(
                 "A roll is equal only to itself, whatever it might show. For the chance of a value write "

@@ -6,7 +6,7 @@ import pytest
 from script.procedures.test_against_replay import replayed
 
 from deerstalker import load, run
-from deerstalker.errors import ScriptError
+from deerstalker.errors import BadInput, ScriptError
 
 CORNERS = {
     "a count of dice that changes in an inner loop": """
@@ -139,3 +139,19 @@ def test_a_hot_function_that_calls_itself_gives_way_to_its_old_code_once(depth, 
         steps=10**6,
     )
     assert rules.f(depth, x) == depth * x**4
+
+
+def test_dice_of_the_same_kind_are_equal_only_inside_a_procedure():
+    rules = load(
+        "SPARE, LADDER = d(6), [d(4), d(6), d(8)]\n"
+        "def rule(n):\n    die, band = LADDER[n], through(1, 2)\n    kept = band\n    if roll(d2) == 1:\n"
+        "        die, kept = d(4), kept\n    roll(SPARE)\n    return LADDER.index(die), kept == band\n"
+        "outside = [SPARE == LADDER[1], through(1, 2) == through(1, 2)]"
+    )
+    assert [rules.rule(n).pmf((n, True)) for n in (1, 2)] == [0.5, 0.5]
+    assert rules.outside == [False, False]
+
+
+def test_a_count_of_cards_cannot_be_none():
+    with pytest.raises(BadInput, match="draw has no count"):
+        load('def hand(count): return draw(deck(["ace"]), count)\nhand(None)')

@@ -15,6 +15,7 @@ from deerstalker.script.procedures.answers import Answers, Questions
 from deerstalker.script.procedures.assembly import Assembly
 from deerstalker.script.procedures.blocks import ENDED, ROLLED, Place
 from deerstalker.script.procedures.states import UNSET, Freezer
+from deerstalker.script.procedures.uses import gives_a_list
 from deerstalker.script.syntax.kinds import ANY, BOOL, INT, SIMPLE, SMALL, Surprise, join, kind_of_all
 
 State = tuple[Any, ...]
@@ -215,6 +216,8 @@ class Play:
             return (answers.tallied if place.is_tallied else answers.thrown)(
                 answers.groups_of(asked), questions, freezer
             )
+        if asked[1] is None and gives_a_list(place.node):
+            raise BadInput("In some plays draw has no count here. For one card, write draw(bag).")
         if not place.is_last_draw:
             found = answers.drawn(asked[0], asked[1], questions, freezer, False)
             return answers.with_tallies(found, self._asking(place, 3), freezer) if place.is_tallied else found

@@ -63,6 +63,7 @@ class Stage:
         self._program, self._names, self.budget = program, names, budget
         own = {respelt(spelt(name)) for name in program.top.stores}
         self.freezer = Freezer(budget, names, own)
+        budget.likeness = self.freezer.held
         self._facts: dict[Scope, Facts] = {}
         self._compiled: dict[Any, tuple[Assembly, Callable[..., State]]] = {}
         self._shared: dict[Any, Memory] = defaultdict(Memory)

@@ -46,6 +46,7 @@ class Budget(Meter):
         super().__init__(steps, memory)
         self.looping: list[int] = []  # the ids of the lists and dicts that are being looped over
         self.outside: Container[int] = ()  # and of those that the procedure in play may not change
+        self.likeness: Callable[[Any], Any] = id  # what its states know a roll by
         self.renew()
 
     @property
