@@ -83,6 +83,33 @@ def test_a_short_way_keeps_the_meaning_of_names_and_the_order_of_lines(body, mea
     assert load(script(body, HITS)).f().mean() == mean
 
 
+COSTLY = """
+def fib(k): return 1 if k < 2 else fib(k - 1) + fib(k - 2)
+def dice(k): return dice_pool(k, 6).sum()
+def steps(k): return 0 if k == 0 else roll(d1) + roll(steps(k - 1))
+def worth(k): return int(steps(k).mean())
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "mean"),
+    [
+        ("roll(d2)\nx = roll(d(100))\nreturn fib(x) if x <= 3 else 0", F(6, 100)),
+        ("x = roll(d(1000))\nreturn dice(x) if x == 2 else 0", F(7, 1000)),
+        ("x = roll(d(4))\nreturn worth(x - 3) if x > 2 else 0", F(1, 4)),
+        ("xs = throw(2d50)\nreturn 1 + fib(sum(xs)) if roll(d2) > 1 and sum(xs) < 3 else 0", F(3, 5000)),
+    ],
+)
+def test_costly_work_is_not_tried_on_a_face_that_play_keeps_from_it(body, mean):
+    assert load(script(body, COSTLY), steps=2_000_000).f().mean() == mean
+
+
+def test_a_list_that_is_rolled_face_by_face_keeps_its_order():
+    body = "s = ''\nfor w in ['odd' if f % 2 and roll(d1) else 'even' for f in throw(2d3)]:\n"
+    body += "    if w == 'odd':\n        s += 'O'\n    elif w == 'even':\n        s += 'E'\nreturn s"
+    assert load(script(body)).f().pmf("EO") == F(2, 9)
+
+
 def test_true_and_one_are_different_results():
     assert len(load(script("return roll(d2) == 1 or 1")).f().chances()) == 2
 

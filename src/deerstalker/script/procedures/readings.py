@@ -16,7 +16,7 @@ from __future__ import annotations
 import ast
 from typing import Any, NamedTuple
 
-from deerstalker.script.procedures.uses import assigned, body_of, gives_a_list, place_among
+from deerstalker.script.procedures.uses import assigned, body_of, gives_a_list, is_light, place_among
 from deerstalker.script.procedures.views import View
 from deerstalker.script.syntax.effects import is_number
 from deerstalker.script.syntax.scopes import builtin, function_named, plays, returned
@@ -55,7 +55,7 @@ def _widest_number(load: Any, view: View, holds_faces: bool) -> Any:
     found, node = None, load
     while not isinstance(above := node.parent, ast.stmt):
         above = above.parent if type(above) is ast.comprehension else above
-        if plays(above) or not view.is_fixed(above, node, (load.scope, load.id)):
+        if plays(above) or not (view.is_fixed(above, node, (load.scope, load.id)) and is_light(above)):
             break
         is_a_face = holds_faces and node is load and _picks_one(above, load)
         found, node = above if is_a_face or _is_number(above) else found, above

@@ -20,6 +20,8 @@ from deerstalker.script.syntax.scopes import (
 
 _CALM = {"abs", "all", "any", "bool", "int", "len", "list", "max", "min", "range", "str", "sum", "tuple"}
 _CALM |= {"type", "at_least", "at_most", "through"}
+_LIGHT = _CALM | {"$at_least", "$at_most", "$through", "dict", "enumerate", "float", "reversed", "round"}
+_LIGHT |= {"fail", "sorted", "zip"}
 
 
 def assigned(statement: Any) -> Any:
@@ -91,6 +93,23 @@ def is_calm(call: Any) -> bool:
         return name in ("count", "get", "index", "startswith", "endswith", "split")
     callee = function_named(call.func)
     return bool(callee and not callee.verbs and not callee.parent.parent and is_harmless(callee))
+
+
+def is_light(node: Any, within: tuple[Scope, ...] = ()) -> bool:
+    """Whether a step is still little work for a value that an `if` would have kept from it.
+
+    One that makes dice, plays a procedure or recurses may not be.
+    """
+    if type(node) in COMPREHENSIONS:
+        return all(is_light(call, within) for call in node.inner.calls)
+    if type(node) is not ast.Call or method_name(node):
+        return True
+    if name := builtin(node):
+        return name in _LIGHT
+    callee = function_named(node.func)
+    if not callee or callee.verbs or callee in within or len(within) > 3:
+        return False
+    return all(is_light(call, (*within, callee)) for call in callee.calls)
 
 
 def gives_a_list(node: Any) -> bool:

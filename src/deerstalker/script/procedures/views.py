@@ -20,6 +20,7 @@ from deerstalker.script.procedures.uses import (
     counts_each,
     is_a_counter,
     is_calm,
+    is_light,
     is_only_summed,
     is_rebound,
     is_same,
@@ -103,7 +104,7 @@ class View(Writer):
 
         Those that hold a name are put off, in a lambda, as it may have no value yet.
         """
-        if self.whole or FACE in self.marks or FACES in self.marks:
+        if self.whole or self.ordered or FACE in self.marks or FACES in self.marks:
             return "None"
         if self.sets and (by_face or self.parted or self.ends):
             return "None"
@@ -217,7 +218,7 @@ class View(Writer):
             return
         root, is_moved = node, text in self._moved
         while type(above := root.parent) in _CLIMBED and type(getattr(above, "ctx", None)) is not ast.Store:
-            if not self.is_fixed(above, root):
+            if not (self.is_fixed(above, root) and is_light(above)):
                 break
             root, is_moved = above, is_moved and type(getattr(above, "op", 0)) in (ast.Add, ast.Sub)
         if type(root) is ast.Attribute:
@@ -517,7 +518,7 @@ class View(Writer):
             return self._through(clause.target, FACE, self.face)  # which needs no order
         if trail.text == FACES and type(clause.target) is ast.Name and plays(made) and self._are_alike(made):
             self.parted = True
-            self.faces(made, trail.joined())  # which finds whether the order matters
+            self.faces(made, Trail(FACES, LOOSE, False))  # which finds whether the order matters
             return self._through(clause.target, FACE, self.face)
         return self._each(clause.target, trail)
 
