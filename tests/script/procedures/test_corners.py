@@ -6,7 +6,9 @@ import pytest
 from script.procedures.test_against_replay import replayed
 
 from deerstalker import load, run
-from deerstalker.errors import BadInput, ScriptError
+from deerstalker.errors import BadInput, ScriptError, TooMuchWork
+from deerstalker.script.runner import Script
+from deerstalker.script.runtime.budget import Budget
 
 CORNERS = {
     "a count of dice that changes in an inner loop": """
@@ -155,3 +157,17 @@ def test_dice_of_the_same_kind_are_equal_only_inside_a_procedure():
 def test_a_count_of_cards_cannot_be_none():
     with pytest.raises(BadInput, match="draw has no count"):
         load('def hand(count): return draw(deck(["ace"]), count)\nhand(None)')
+
+
+@pytest.mark.parametrize(
+    "below",
+    ["sum([f(n - k) for k in STEPS])", "{k: f(n - k) for k in STEPS}[1]", "[f(n - 1) for k in STEPS][0]"],
+)
+def test_a_function_may_call_itself_deeply_through_a_comprehension(below):
+    assert load(f"STEPS = [1]\ndef f(n): return 1 + {below} if n else 0").f(400) == 400
+
+
+def test_what_such_a_comprehension_gathers_counts_as_memory():
+    source = "def row(n): return [n] * 10000\ndef rows(ns): return [row(n) for n in ns]\nrows(range(1000))"
+    with pytest.raises(TooMuchWork, match="memory"):
+        Script(source).run(Budget(memory=1 << 24))

@@ -56,10 +56,7 @@ class Hot:
             self._compile(number, function, kinds)
 
     def cool(self, number: int) -> None:
-        """Go back to a function's old code.
-
-        Where a function calls itself, trying both at every level would double the depth or the work of each.
-        """
+        """Go back to a function's old code, since trying both doubles the work, or a recursion's depth."""
         self._codes.pop(number, None)
         self._latest[number].__code__ = self._names[f"{OURS}old{number}"].__code__
 
@@ -101,7 +98,7 @@ def _written(program: Program, function: Scope, known: dict[tuple[Scope, str], i
         *([] if is_slight else [f"   ({at(node)}$tick({4 + writer.steps // 2}))"]),
         *writer.lines,
         "  except $Surprise:",
-        "   pass",
+        f"   $cool({node.number})",
         *([f" $cool({node.number})"] if _calls_itself(function) else []),
         f" return $old{node.number}({', '.join(arguments)})",
     ]

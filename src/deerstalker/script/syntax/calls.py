@@ -30,12 +30,13 @@ from deerstalker.script.syntax.kinds import (
     shape,
 )
 from deerstalker.script.syntax.listing import at
-from deerstalker.script.syntax.scopes import builtin, is_plain, parameters
+from deerstalker.script.syntax.scopes import builtin, is_plain, method_name, parameters
 from deerstalker.script.syntax.terms import INTS, Term, Terms, boxed, quoted, shape_of, spelt
 
 _PASS = 10  # steps for Python to go through a short list
 _BANDS = {"$through": "{} <= $each <= {}", "$at_least": "$each >= {}", "$at_most": "$each <= {}"}
 _SHORT_RANGE = re.compile(r"#\d+:\d+\n\$_range\((\d+, )?1?\d?\d\)")
+_KEEPING = " for $copy, $turns in"
 _TAKING_OUT = ("pop", "remove", "clear")
 
 
@@ -213,7 +214,12 @@ class Calls(Terms):
             result = self.value(node.elt)
         steps, text = self.steps + (16 if result[1] == ANY else 4), ""  # each result takes memory too
         for clause, source, target, tests, before in reversed(heads):
-            text, steps = f" for {target} in {self.turns(clause, source, steps)}{tests}{text}", before
+            turns = self.turns(clause, source, steps)
+            if clause is node.generators[0] and not _is_few(source) and _may_recur(node):
+                text = f"{_KEEPING} [([], {turns})] for {target} in $turns{tests}{text}"
+            else:
+                text = f" for {target} in {turns}{tests}{text}"
+            steps = before
         self.steps = max(steps, outside)
         source = heads[0][1] if len(heads) == 1 else ("", ANY)
         is_plainly_paid = self.steady and len(heads) == 1 and shape_of(node.generators[0].target) is None
@@ -233,8 +239,8 @@ class Calls(Terms):
 
     def DictComp(self, node: Any) -> Term:
         clauses, (pair, _), few = self._clauses(node)
-        if few == SHORT:
-            return f"$_dict([{pair}{clauses}])", ANY
+        if few == SHORT or clauses.startswith(_KEEPING):
+            return f"$_dict({_gathered(pair, clauses, few == SHORT)})", ANY
         return f"$gathered(({pair}{clauses}), {{}})", ANY
 
 
@@ -251,6 +257,16 @@ def _is_few(source: Term) -> bool:
     return is_sequence(source[1]) or bool(_SHORT_RANGE.fullmatch(source[0]))
 
 
+def _may_recur(comprehension: Any) -> bool:
+    inner = comprehension.inner
+    return bool(inner.function.parent) and not all(builtin(call) or method_name(call) for call in inner.calls)
+
+
 def _gathered(text: str, clauses: str, few: int) -> str:
-    """A list that may be long is made where a census of memory can see it."""
+    """A list that may be long is made where a census of memory can see it.
+
+    `gathered` takes frames that a recursion needs, so there the census is shown a copy instead.
+    """
+    if not few and clauses.startswith(_KEEPING):
+        return f"[$_list_append($copy, {text}) or $copy[-1]{clauses}]"
     return f"[{text}{clauses}]" if few else f"$gathered(({text}{clauses}), [])"
