@@ -79,6 +79,12 @@ CORNERS = {
             if n > 5:
                 bonus += roll(d2) + roll(d2)
         return bonus if n > 5 else 0""",
+    "a function of its own that is compared": """
+        def bold(x): return x + 1
+        def shy(x): return x
+        way = bold if roll(d2) == 1 else shy
+        face = roll(d2)
+        return bold(face) if way == bold else shy(face)""",
     "a key and a value that each change a list": """
         xs = [1, 2]
         return max({xs.pop(): xs.pop() for _ in range(1) if roll(d2)})""",

@@ -228,6 +228,16 @@ def _changes_a_loop(targets: list[Any]) -> bool:
     return False
 
 
+def _shares_a_function(function: Scope) -> bool:
+    """Whether a function that it makes is used as a value, which `==` could tell from a copy."""
+    for loads in function.loads.values():
+        for load in loads if function_named(loads[0]) else ():
+            callee = function_named(getattr(load.parent, "func", None))
+            if not (callee and (load is load.parent.func or callee.verbs)):
+                return True
+    return False
+
+
 def is_tame(function: Scope) -> bool:
     """Whether each list, dict or deck that it changes has one name only, so that a copy is as good."""
     targets = changed(function)
@@ -235,4 +245,5 @@ def is_tame(function: Scope) -> bool:
         is_harmless(function)
         and all(is_private(name.id, function) for name in targets)
         and not _changes_a_loop(targets)
+        and not _shares_a_function(function)
     )
