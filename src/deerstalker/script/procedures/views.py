@@ -385,11 +385,9 @@ class View(Writer):
             and self._sizes_of_sets(counted.scope.node, node, trail)
         ):
             return True
-        return (
-            self._tally(holder.parent, node, trail)
-            if holder.attr == "count"
-            else holder.attr in ("append", "extend")
-        )
+        if holder.attr == "count":
+            return self._tally(holder.parent, node, trail)
+        return holder.attr in ("append", "extend") and type(node) is ast.Name  # which `variable` has seen
 
     def _sizes_of_sets(self, made: Any, faces: Any, trail: Trail) -> bool:
         """Follow `[faces.count(n) for n in range(1, 7)]`, if its order is never looked at."""
