@@ -97,6 +97,11 @@ def worth(k): return int(steps(k).mean())
     [
         ("roll(d2)\nx = roll(d(100))\nreturn fib(x) if x <= 3 else 0", F(6, 100)),
         ("x = roll(d(1000))\nreturn dice(x) if x == 2 else 0", F(7, 1000)),
+        (
+            "xs = []\nfor f in throw(2d4):\n    if f > 2:\n        xs.append(f)\n"
+            "return sum([worth(f - 3) for f in xs])",
+            F(1, 2),
+        ),
         ("x = roll(d(4))\nreturn worth(x - 3) if x > 2 else 0", F(1, 4)),
         ("xs = throw(2d50)\nreturn 1 + fib(sum(xs)) if roll(d2) > 1 and sum(xs) < 3 else 0", F(3, 5000)),
     ],

@@ -191,6 +191,8 @@ class View(Writer):
                 continue
             if kind is ast.Lambda or (kind is ast.Call and not is_calm(node)):
                 return False
+            if kind is ast.Call and self.parted and not is_light(node):
+                return False  # it would be tried on the faces that were left out, too
             if kind in COMPREHENSIONS:
                 inner.add(node.inner)
             nodes += [child for child in children(node) if hasattr(child, "parent")]
