@@ -4,6 +4,7 @@ It prints the CPU seconds from the text to every output's exact weights, and a d
 Imports are not timed, and nor is a first, trivial program.
 """
 
+import gc
 import hashlib
 import json
 import sys
@@ -50,6 +51,7 @@ if __name__ == "__main__":
     work = {"deerstalker": deerstalker, "anydyce": anydyce}[sys.argv[1]]()
     source = Path(sys.argv[2]).read_text(encoding="utf-8")
     work("function: f X:n { result: X } output [f d2]")
+    gc.collect()  # or the clock may catch a sweep of what importing left
     start = time.process_time()
     outputs = work(source)
     print(json.dumps([time.process_time() - start, digest(outputs)]))

@@ -1,6 +1,7 @@
 """One cold measure, in a process of its own: `measure.py LIBRARY WORKLOAD SIZES [table]`. Prints JSON."""
 
 import ast
+import gc
 import hashlib
 import importlib
 import json
@@ -36,6 +37,7 @@ def main(name, workload, sizes, table_only=False):
     if not (spelling := getattr(library, workload, None)):
         return None
     sizes, idle = ast.literal_eval(sizes), peak_mb()
+    gc.collect()  # or the clock may catch a sweep of what importing left
     start = process_time()
     answer = spelling(*sizes)
     table = process_time()

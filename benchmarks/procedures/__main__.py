@@ -7,6 +7,7 @@ counted. It needs the extra `bench`.
 """
 
 import argparse
+import gc
 import subprocess
 import sys
 import time
@@ -34,6 +35,7 @@ def theirs(name):
 
 def once(side, name):
     answer = {"ours": ours, "theirs": theirs}[side](name)
+    gc.collect()  # or the clock may catch a sweep of what importing left
     start = time.process_time()
     values = answer()
     print(time.process_time() - start, *map(Fraction, values))

@@ -76,6 +76,8 @@ HITS = "def hits(faces, least):\n    return len([n for n in faces if n >= least]
         ("xs = [roll(d2) for _ in range(2)]\nys = [1, 10]\nreturn sum([f * ys.pop() for f in xs])", F(33, 2)),
         ("xs = throw(2d2)\nfor f in xs:\n    n += roll(d2)\nxs += [1]\nreturn n", 5),
         ("xs, ys = throw(2d3), []\n(xs if n else ys).append(0)\nreturn xs[-2]", F(22, 9)),
+        ("return sum(draw(deck(range(1, 101)), 5))", F(505, 2)),
+        ("return draw(deck(['a', 'b']), n - 2).count('a')", 0),
         ("t = roll(d2) + 4\nreturn hits(throw(100, d6), t)", 25),
         ("xs = throw(60, d3)\nt = roll(d2) + 1\nreturn hits(xs, t)", 30),
     ],

@@ -9,7 +9,7 @@ from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
 from deerstalker.errors import DeerstalkerError, TooMuchWork
-from deerstalker.odds import DicePool, DieRoll, Roll, pool_of
+from deerstalker.odds import DicePool, DieRoll, Hand, Roll, pool_of
 from deerstalker.odds.kernels.faces import Group
 from deerstalker.odds.meter import spend
 from deerstalker.odds.outcome import Outcome, in_order
@@ -217,8 +217,20 @@ def tallied(groups: Sequence[Group], questions: Questions, freezer: Freezer) -> 
     if not any(group.count for group in groups):
         return Answers((0,), (1,), 1, INT)
     dice = [Group(questions.tally_of(group.die, freezer), group.count, group.cards) for group in groups]
-    roll = throws.total_of_hand(dice[0]) if dice[0].cards else add_up(dice)
+    roll = Hand(dice, dice[0].count).sum() if dice[0].cards else add_up(dice)
     return Answers(roll.values, roll.weights, roll.denominator, _kind(roll))
+
+
+def tallied_hand(pile: Pile, count: int, questions: Questions, freezer: Freezer) -> Answers:
+    """The same for the last hand from a deck, which may be left in thousands of ways."""
+    spend(50 + 10 * len(pile[0]), _DRAWING)
+    copies: dict[int, int] = {}
+    for card, left in zip(*pile, strict=True):
+        if left and count:
+            tally = questions.tally(card, freezer)
+            copies[tally] = copies.get(tally, 0) + left
+    totals, weights = throws.total_of_hand(sorted(copies.items()), count) if count else ((0,), (1,))
+    return Answers(totals, weights, sum(weights), INT if totals[0] > -SMALL and totals[-1] < SMALL else ANY)
 
 
 def with_tallies(draws: Answers, questions: Questions, freezer: Freezer) -> Answers:

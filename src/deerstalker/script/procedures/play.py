@@ -223,9 +223,10 @@ class Play:
             return answers.with_tallies(found, self._asking(place, 3), freezer) if place.is_tallied else found
         if asked[1] is None:
             return answers.drawn(asked[0], None, questions, freezer, True)
-        found = (answers.tallied if place.is_tallied else answers.thrown)(
-            answers.hand_of(*asked), questions, freezer
-        )
+        if place.is_tallied:
+            found = answers.tallied_hand(asked[0], asked[1], questions, freezer)
+        else:
+            found = answers.thrown(answers.hand_of(*asked), questions, freezer)
         return Answers([*zip(found.values)], *found[1:])
 
 

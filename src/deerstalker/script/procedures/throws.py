@@ -17,13 +17,14 @@ from math import comb
 from operator import mul
 from typing import Any, TypeAlias
 
-from deerstalker.odds import DicePool, DieRoll, Hand
+from deerstalker.odds import DicePool, Hand
 from deerstalker.odds.kernels.faces import Group, bits
 from deerstalker.odds.kernels.slices import total_of
 from deerstalker.odds.meter import arithmetic, spend
 from deerstalker.odds.outcome import Outcome, in_order
+from deerstalker.odds.roll import from_ways
 from deerstalker.odds.weights.packing import slot_bytes, unpack
-from deerstalker.odds.weights.tables import from_run
+from deerstalker.odds.weights.tables import Table, from_run
 
 Throw: TypeAlias = tuple[Outcome, ...]
 Throws: TypeAlias = tuple[list[Throw], list[int]]
@@ -245,22 +246,19 @@ def by_sets(group: Group, codes: Mapping[Outcome, int]) -> Throws:
     return [throw for throw, _ in states.values()], [ways for _, ways in states.values()]
 
 
-def total_of_hand(hand: Group) -> DieRoll:
-    """The total of a hand of numbers. The ways for the totals of each size of hand are packed in one int."""
-    die, size = hand.die, hand.count
-    low, width = die.values[0], slot_bytes(comb(die.denominator, min(size, die.denominator // 2)))
-    length = size * (die.values[-1] - low) + 1
-    if length * width > 2000 or len(die.values) > 60:
-        return Hand([hand], size).sum()
-    spend(sum([size * min(size, copies) for copies in die.weights]) * (3 + length * width // 200), _DOING)
-    *others, (step, copies) = [
-        (8 * width * (face - low), copies) for face, copies in zip(die.values, die.weights, strict=True)
-    ]
+def total_of_hand(lots: Sequence[tuple[int, int]], size: int) -> Table:
+    """The total of a hand, from each number with its copies. The ways for all totals share one int."""
+    low, cards = lots[0][0], sum([copies for _, copies in lots])
+    width, length = slot_bytes(comb(cards, min(size, cards // 2))), size * (lots[-1][0] - low) + 1
+    if length * width > 2000 or len(lots) > 60:
+        return Hand([Group(from_ways(dict(lots)), size, cards=True)], size).sum().table
+    spend(size * min(size * len(lots), cards) * (3 + length * width // 200), _DOING)
+    *others, (step, copies) = [(8 * width * (number - low), copies) for number, copies in lots]
     tables = _packed_totals(tuple(others), size)
     total = sum(
         [comb(copies, shown) * tables[size - shown] << step * shown for shown in range(min(copies, size) + 1)]
     )
-    return DieRoll(*from_run(size * low, unpack(total, width, length)), comb(die.denominator, size))
+    return from_run(size * low, unpack(total, width, length))
 
 
 @lru_cache(maxsize=64)  # the decks that are left after one draw differ mostly in their last cards

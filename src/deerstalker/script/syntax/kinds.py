@@ -81,6 +81,7 @@ def kind_of_all(values: Any, nested: bool = True) -> int:
     """The one kind that takes in all of `values`."""
     types = set(map(type, values))
     if types <= {int}:
+        values = set(values)  # which is quicker to make than a long list is to search twice
         return INT if not values or (min(values) > -SMALL and max(values) < SMALL) else ANY
     if not types <= _BITS.keys():
         if not nested or len(types) > 1 or not types <= _SHAPES.keys() or max(map(len, values)) > SHORT:
