@@ -172,7 +172,7 @@ def test_the_notebook_deduces_and_its_link_holds_the_notes(static_site, page):
 def test_it_works_offline(static_site, page):
     static_site.is_up = False
     try:
-        page.goto(f"{static_site.url}manual/reference/playground")
+        page.goto(f"{static_site.url}manual/dice")
         assert page.locator("main img").first.evaluate("image => image.naturalWidth")
         assert_usable(page)
         page.goto(f"{static_site.url}reference/?q=longest+run")
