@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import compress
 from math import comb, gcd, prod
 from operator import sub
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +13,7 @@ from deerstalker.odds.kernels.faces import Group
 from deerstalker.odds.meter import spend
 from deerstalker.odds.outcome import Outcome, in_order
 from deerstalker.odds.pool import Pool, add_up, totalled
+from deerstalker.odds.roll import roll_of
 from deerstalker.odds.weights import tables
 from deerstalker.script.explain import MISUSES
 from deerstalker.script.procedures import throws
@@ -144,23 +144,23 @@ def _by_kind(faces: Sequence[Outcome], rows: Sequence[Any], size: int) -> tuple[
 
 
 def _kind(roll: Roll) -> int:
-    if type(roll) is DieRoll:
-        return INT if roll.values[0] > -SMALL and roll.values[-1] < SMALL else ANY
-    return kind_of_all(roll.values)
+    return _kind_of_totals(roll.values) if type(roll) is DieRoll else kind_of_all(roll.values)
+
+
+def _kind_of_totals(rising: Sequence[int]) -> int:
+    return INT if rising[0] > -SMALL and rising[-1] < SMALL else ANY
 
 
 def rolled(asked: Sequence[Any], questions: Questions, freezer: Freezer) -> Answers:
     roll = totalled(asked[-1])
     if len(asked) == 2:
         roll = pool_of(asked[0], roll).sum() if asked[0] != 1 else roll
-    values, weights = roll.values, roll.weights
+    values, weights, total = roll.values, roll.weights, roll.denominator
     if questions.ask and not questions.ends:
         values, weights = _merged(values, weights, questions, freezer)
-        if roll.denominator < SMALL and (common := gcd(*weights)) > 1:  # which long loops would multiply up
-            return Answers(
-                values, [ways // common for ways in weights], roll.denominator // common, _kind(roll)
-            )
-    return Answers(values, weights, roll.denominator, _kind(roll))
+        if total < SMALL and (common := gcd(*weights)) > 1:  # which long loops would multiply up
+            weights, total = tuple([ways // common for ways in weights]), total // common
+    return Answers(values, weights, total, _kind(roll))
 
 
 def _merged(faces: Sequence[Outcome], weights: Sequence[int], questions: Questions, freezer: Freezer) -> Any:
@@ -230,7 +230,7 @@ def tallied_hand(pile: Pile, count: int, questions: Questions, freezer: Freezer)
             tally = questions.tally(card, freezer)
             copies[tally] = copies.get(tally, 0) + left
     totals, weights = throws.total_of_hand(sorted(copies.items()), count) if count else ((0,), (1,))
-    return Answers(totals, weights, sum(weights), INT if totals[0] > -SMALL and totals[-1] < SMALL else ANY)
+    return Answers(totals, weights, sum(weights), _kind_of_totals(totals))
 
 
 def with_tallies(draws: Answers, questions: Questions, freezer: Freezer) -> Answers:
@@ -243,10 +243,8 @@ def with_tallies(draws: Answers, questions: Questions, freezer: Freezer) -> Answ
 
 def hand_of(pile: Pile, count: int) -> Sequence[Group]:
     spend(50 + 10 * len(pile[0]), _DRAWING)
-    cards, copies = (*compress(*pile),) or (0,), (*filter(None, pile[1]),) or (1,)
-    if {*map(type, cards)} == {int}:
-        return [Group(DieRoll(tables.tidy(cards), copies, sum(copies)), count, cards=True)]
-    return [Group(Roll(cards, copies, sum(copies)), count, cards=True)]
+    left = {card: copies for card, copies in zip(*pile, strict=True) if copies}
+    return [Group(roll_of(left or {0: 1}), count, cards=True)]
 
 
 def drawn(pile: Pile, count: int | None, questions: Questions, freezer: Freezer, is_last: bool) -> Answers:

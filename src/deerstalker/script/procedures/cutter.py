@@ -24,7 +24,6 @@ from deerstalker.script.syntax.kinds import (
     shape,
 )
 from deerstalker.script.syntax.listing import at
-from deerstalker.script.syntax.parser import walk
 from deerstalker.script.syntax.scopes import builtin, is_plain, method_name, plays
 from deerstalker.script.syntax.terms import Term, enclosed
 
@@ -85,10 +84,7 @@ class Cutter(Lowering):
         if not (found := segment(statements, self.function, facts.fixed, facts.changing, is_body)):
             return None
         # A throw's questions read their settled variables whole, so those cannot be counted from 0.
-        inside = statements[: found.length]
-        throws = [node for each in inside for node in walk(each) if builtin(node) == "throw"]
-        settled = {name for names, _ in filter(None, map(facts.narrowed, throws)) for name in names}
-        return found._replace(sums=found.sums - settled)
+        return found._replace(sums=found.sums - facts.settled_in(statements[: found.length]))
 
     def assign(self, names: list[Any], terms: list[Term]) -> None:
         super().assign(names, terms)

@@ -12,12 +12,17 @@ from typing import Any
 from deerstalker.script.procedures.guesses import Guesses
 from deerstalker.script.procedures.readings import Readings, readings
 from deerstalker.script.procedures.settled import put_off, unsettled
-from deerstalker.script.procedures.uses import body_of, gives_a_list, is_counted, statement_of
+from deerstalker.script.procedures.uses import (
+    body_of,
+    gives_a_list,
+    is_counted,
+    is_within,
+    place_among,
+    statement_of,
+)
 from deerstalker.script.procedures.views import LOOSE, Trail, View
 from deerstalker.script.syntax.effects import changed, is_number, is_tame
-from deerstalker.script.syntax.kinds import (
-    INT,
-)
+from deerstalker.script.syntax.kinds import INT
 from deerstalker.script.syntax.scopes import (
     Scope,
     builtin,
@@ -81,13 +86,7 @@ class Facts:
         """Whether a verb's arguments can be worked out from the state, as often as need be."""
         if not self.tame:
             return False
-        return not any(self.is_within(node, call) for node in self.function.changes)
-
-    @staticmethod
-    def is_within(node: Any, holder: Any) -> bool:
-        while node is not holder and hasattr(node, "parent"):
-            node = node.parent
-        return node is holder
+        return not any(is_within(node, call) for node in self.function.changes)
 
     def is_pool(self, call: Any, argument: Any) -> bool:
         """Whether this argument of a throw is some dice, and not the die that there are so many of."""
@@ -187,6 +186,12 @@ class Facts:
             self._narrowed[throw] = self._narrow(throw) if self._is_hindered(throw) else None
         return self._narrowed[throw]
 
+    def settled_in(self, statements: list[Any]) -> set[str]:
+        """The settled variables of all the throws in these statements."""
+        verbs, places = self.function.verbs, dict.fromkeys(statements, 0)
+        throws = [verb for verb in verbs if builtin(verb) == "throw" and place_among(verb, places) >= 0]
+        return {name for names, _ in filter(None, map(self.narrowed, throws)) for name in names}
+
     def _narrow(self, throw: Any) -> tuple[set[str], str] | None:
         function, statement = self.function, statement_of(throw)
         body = self.in_order(body_of(statement))
@@ -207,8 +212,7 @@ class Facts:
         if store.scope is not self.function or store.id in self.changing or _is_before(store, self._start):
             return None
         if store not in self._readings:
-            throws = [self.narrowed(verb) for verb in self.function.verbs if builtin(verb) == "throw"]
-            is_wanted_whole = any(store.id in settled for settled, _ in filter(None, throws))
+            is_wanted_whole = store.id in self.settled_in(self.function.node.body)
             self._readings[store] = None if is_wanted_whole else readings(store, self._view())
         return self._readings[store] if self.reads_early else None
 
@@ -217,9 +221,7 @@ class Facts:
         stores, loads = store.scope.stores[store.id], store.scope.loads.get(store.id, ())
         root = len(stores) == 1 and builtin(throw) == "throw" and self._asked(throw).only_tally()
         return (
-            root
-            if root and all(self.is_within(load, root) for load in loads) and self.read_off(store)
-            else None
+            root if root and all(is_within(load, root) for load in loads) and self.read_off(store) else None
         )
 
     def _draws(self, deck: Any) -> list[Any]:

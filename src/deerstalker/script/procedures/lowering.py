@@ -14,7 +14,7 @@ from deerstalker.script.procedures.blocks import DROPPED, Block, Place
 from deerstalker.script.procedures.pen import Pen
 from deerstalker.script.procedures.rerolls import rolls_in
 from deerstalker.script.procedures.segments import Segment
-from deerstalker.script.procedures.uses import is_counted
+from deerstalker.script.procedures.uses import is_counted, is_within
 from deerstalker.script.syntax.kinds import (
     ANY,
     INT,
@@ -214,7 +214,7 @@ class Lowering(Pen):
             stand_ins = dict.fromkeys(node.inner.loads.get(node.generators[0].target.id, ()), ("$f", ANY))
             self.held |= stand_ins
             for call in rolls:
-                stand_ins[call] = self.held[call] = f"$as_one_die($roll({self.text(call.args[0])}))", ANY
+                stand_ins[call] = self.held[call] = f"$totalled($roll({self.text(call.args[0])})[0])", ANY
             each = self.text(node.elt)
             for part in stand_ins:
                 del self.held[part]
@@ -229,7 +229,7 @@ class Lowering(Pen):
         facts, first = self.facts, node.generators[0]
         if not (total and self.steady) or node in facts.together or node.generators[1:]:
             return False
-        verbs = {builtin(verb) for verb in self.function.verbs if facts.is_within(verb, node)}
+        verbs = {builtin(verb) for verb in self.function.verbs if is_within(verb, node)}
         return (
             is_counted(first) and verbs <= {"roll", "throw"} and not facts.changing & node.inner.outer.keys()
         )

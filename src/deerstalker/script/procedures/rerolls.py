@@ -17,7 +17,6 @@ from typing import Any
 from deerstalker.errors import DeerstalkerError, TooMuchWork
 from deerstalker.odds import DicePool
 from deerstalker.odds.kernels.faces import Group
-from deerstalker.odds.pool import totalled
 from deerstalker.script.explain import MISUSES
 from deerstalker.script.procedures.answers import groups_of
 from deerstalker.script.procedures.uses import assigned, is_same, is_updated
@@ -78,7 +77,3 @@ def rethrown(asked: tuple[Any, ...], each: Callable[[Any], Any]) -> tuple[DicePo
         raise
     except (DeerstalkerError, *MISUSES):
         raise Surprise from None  # and play, die by die, will show what is wrong
-
-
-def as_one_die(asked: tuple[Any, ...]) -> Any:
-    return totalled(asked[0])

@@ -21,7 +21,7 @@ from deerstalker.script.procedures.assembly import Assembly
 from deerstalker.script.procedures.blocks import ENDED, ROLLED
 from deerstalker.script.procedures.facts import Facts
 from deerstalker.script.procedures.play import Memory, Play, State
-from deerstalker.script.procedures.rerolls import as_one_die, rethrown
+from deerstalker.script.procedures.rerolls import rethrown
 from deerstalker.script.procedures.solver import solve
 from deerstalker.script.procedures.states import UNSET, Freezer, Held, contents
 from deerstalker.script.runtime.budget import Budget
@@ -301,7 +301,7 @@ _HELPERS = hidden(
         "UNSET": UNSET,
         "NO_DICE": (0, d(1)),
         "rethrown": rethrown,
-        "as_one_die": as_one_die,
+        "totalled": totalled,
         "one_die": lambda pool: pool.groups[0].die,
         "dice_count": dice_count,
         "pile": attrgetter("pile"),

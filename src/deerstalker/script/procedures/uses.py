@@ -72,7 +72,7 @@ def is_rebound(load: Any, unless: Any = None) -> bool:
         below, node = node, node.parent
         if type(node) is ast.For and below in node.body and is_same(node.target, load):
             loops = [store.parent for store in load.scope.stores[load.id] if type(store.parent) is ast.For]
-            is_given_again = any(place_among(loop.parent, {node: 0}) == 0 for loop in loops)
+            is_given_again = any(is_within(loop.parent, node) for loop in loops)
             return not (node is unless or is_given_again or load.id in load.scope.boxed)
     return False
 
@@ -128,6 +128,12 @@ def body_of(statement: Any) -> list[Any]:
     """The statements that `statement` is one of."""
     holder = statement.parent
     return holder.body if statement in holder.body else holder.orelse  # type: ignore[no-any-return]
+
+
+def is_within(node: Any, holder: Any) -> bool:
+    while node is not holder and hasattr(node, "parent"):
+        node = node.parent
+    return node is holder
 
 
 def place_among(node: Any, places: dict[Any, int]) -> int:
