@@ -90,6 +90,10 @@ def replayed(source, argument):
     return {result: chance / sum(chances.values()) for result, chance in chances.items()}
 
 
+def assert_matches_replay(source):
+    assert dict(run(source + '\noutput("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+
+
 class Author:
     """Writes a procedure with ints a and b, lists xs and ys, and a deck. `paths` bounds the twin's work."""
 
@@ -239,7 +243,7 @@ def test_throws_that_are_asked_little_match_replaying_every_path(seeds):
             f"{HELPERS}def rule(n):\n    a, b, bag = 0, n, deck([1, 1, 1, 2, 2, 3, 4, 4, 5])\n"
             f"    xs = {sources[seed % len(sources)]}\n{body}    return a + {asked.replace('ys', 'xs')}\n"
         )
-        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(source)
 
 
 @pytest.mark.parametrize("seeds", range(0, 80, 20))
@@ -278,7 +282,7 @@ def test_loops_whose_turns_are_played_apart_match_replaying_every_path(seeds):
         source = (
             f"def rule(n):\n    a, b, c, w, xs = roll(d2), n, 0, 0, [1]\n    {loop}\n{body}    return {end}\n"
         )
-        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(source)
 
 
 def indented(lines):
@@ -324,8 +328,7 @@ def with_settled_variables(seed):
 def test_throws_whose_questions_read_variables_match_replaying_every_path(seeds, monkeypatch):
     monkeypatch.setattr(answers, "are_many", lambda groups: True)  # the twin can afford only a few dice
     for seed in range(seeds, seeds + 40):
-        source = with_settled_variables(seed)
-        assert dict(run(source + '\noutput("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(with_settled_variables(seed))
 
 
 def with_rerolls(seed):
@@ -351,8 +354,7 @@ def with_rerolls(seed):
 @pytest.mark.parametrize("seeds", range(0, 120, 40))
 def test_dice_that_are_each_rolled_again_match_replaying_every_path(seeds):
     for seed in range(seeds, seeds + 40):
-        source = with_rerolls(seed)
-        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(with_rerolls(seed))
 
 
 def with_readings(seed):
@@ -385,8 +387,7 @@ def with_readings(seed):
 @pytest.mark.parametrize("seeds", range(0, 120, 40))
 def test_numbers_that_are_read_early_match_replaying_every_path(seeds):
     for seed in range(seeds, seeds + 40):
-        source = with_readings(seed)
-        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(with_readings(seed))
 
 
 class Asker(Author):
@@ -485,5 +486,4 @@ class Asker(Author):
 @pytest.mark.parametrize("seeds", range(0, 300, 100))
 def test_any_questions_about_lists_match_replaying_every_path(seeds):
     for seed in range(seeds, seeds + 100):
-        source = Asker(seed).procedure()
-        assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2), source
+        assert_matches_replay(Asker(seed).procedure())

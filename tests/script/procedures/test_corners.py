@@ -3,9 +3,9 @@
 from textwrap import dedent, indent
 
 import pytest
-from script.procedures.test_against_replay import replayed
+from script.procedures.test_against_replay import assert_matches_replay
 
-from deerstalker import load, run
+from deerstalker import load
 from deerstalker.errors import BadInput, ScriptError, TooMuchWork
 from deerstalker.script.runner import Script
 from deerstalker.script.runtime.budget import Budget
@@ -93,8 +93,7 @@ CORNERS = {
 
 @pytest.mark.parametrize("body", CORNERS.values(), ids=CORNERS)
 def test_a_corner_matches_replaying_every_path(body):
-    source = f"def rule(n):{indent(dedent(body), '    ')}\n"
-    assert dict(run(source + 'output("r", rule(2))')["r"].chances()) == replayed(source, 2)
+    assert_matches_replay(f"def rule(n):{indent(dedent(body), '    ')}\n")
 
 
 def test_a_hot_function_may_give_a_number_to_a_parameter_that_held_none():
