@@ -43,6 +43,7 @@ def rules_form(person, game):
 
 
 def tap(page, name):
+    page.wait_for_timeout(400)  # or the form may take it for the second half of a double tap
     page.get_by_role("button", name=name, exact=True).click()
 
 
@@ -105,7 +106,6 @@ def test_bots_try_a_rules_file_and_nothing_is_saved(server, visit, tmp_path):
     host.route("**/settings*", lambda route: (route.fetch(), route.abort()), times=1)  # its reply is lost
     tap(host, "Try these rules")
     expect(host.locator("#trial .passing")).to_contain_text("Press the button again")
-    host.wait_for_timeout(400)  # or it would be half of a double tap
     tap(host, "Try these rules")
     expect(host.locator("#verdict")).to_contain_text("With the proposed rules, a Crime takes longer")
     expect(host.get_by_label("The reason, if")).to_have_value("Proposal 7")
